@@ -1,0 +1,34 @@
+//! Plotline says whether an English or Spanish message tells a conspiracy story, is plain criticism, or is neither,
+//! and who is cast in which role. It describes framing, never truth.
+//!
+//! An [`Analyser`] takes a message through [`text`], [`model`] and [`decode`], and returns an [`Analysis`].
+//!
+//! ```
+//! use plotline::{Analyser, Verdict, model::Model};
+//!
+//! let analyser = Analyser::on_cpu(Model::from_bytes(plotline::SHIPPED_MODEL)?);
+//! let analysis = analyser.analyse_blocking("Whisk the eggs with the sugar, then fold in the flour.")?;
+//! assert_eq!(analysis.verdict, Verdict::Neither);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analyser;
+mod analysis;
+#[cfg(feature = "cli")]
+pub mod corpus;
+pub mod decode;
+#[cfg(feature = "gpu")]
+pub mod device;
+pub mod model;
+#[cfg(feature = "cli")]
+pub mod score;
+#[cfg(test)]
+mod testing;
+pub mod text;
+#[cfg(feature = "train")]
+pub mod training;
+#[cfg(feature = "cli")]
+pub mod whole_file;
+
+pub use analyser::{AnalyseError, Analyser, Reading, check_length};
+pub use analysis::{Analysis, Language, Probabilities, Role, Span, Verdict};

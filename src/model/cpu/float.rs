@@ -1,0 +1,84 @@
+//! The float kernels between the products. Rows are a multiple of sixteen long.
+//!
+//! Nothing fuses a multiply with an add, and sums run in sixteen lanes whatever the vector width, so that every
+//! machine rounds alike.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+
+use crate::model::Norm;
+
+/// Adding this leaves the nearest integer in the low bits, which is far cheaper than a saturating cast.
+pub const ROUNDER: f32 = 12_582_912.0;
+
+/// Two to the power of `exponent`, which must be below 127, within 0.01%.
+#[inline(always)]
+pub fn exp2<S: Simd>(exponent: S::f32s) -> S::f32s {
+    let exponent = exponent.max(-60.0);
+    let rounded = exponent + ROUNDER;
+    let rest = exponent - (rounded - ROUNDER);
+    let near_one = ((rest * 0.055_171_665 + 0.242_611_12) * rest + 0.693_261) * rest + 0.999_928_07;
+    (near_one.bitcast::<S::u32s>() + (rounded.bitcast::<S::u32s>() << 23)).bitcast()
+}
+
+/// One over the normal distribution function, which is within 0.0001 of a logistic of an odd polynomial.
+#[inline(always)]
+pub fn normal_cdf_reciprocal<S: Simd>(value: S::f32s) -> S::f32s {
+    let value = value.max(-6.0).min(6.0);
+    let square = value * value;
+    exp2::<S>(((square * 0.001_014_263 - 0.106_775_72) * square - 2.301_121_3) * value) + 1.0
+}
+
+pub fn gelu(values: &mut [f32]) {
+    #[inline(always)]
+    fn run<S: Simd>(simd: S, values: &mut [f32]) {
+        for chunk in values.chunks_exact_mut(S::f32s::LEN) {
+            let value = S::f32s::from_slice(simd, chunk);
+            (value / normal_cdf_reciprocal::<S>(value)).store_slice(chunk);
+        }
+    }
+    dispatch!(Level::new(), simd => run(simd, values));
+}
+
+/// The mean of `left[i] * right[i]`.
+#[inline(always)]
+pub fn mean_product<S: Simd>(simd: S, left: &[f32], right: &[f32]) -> f32 {
+    let mut sums = f32x16::splat(simd, 0.0);
+    for (left, right) in left.chunks_exact(16).zip(right.chunks_exact(16)) {
+        sums += f32x16::from_slice(simd, left) * f32x16::from_slice(simd, right);
+    }
+    sums.iter().sum::<f32>() / left.len() as f32
+}
+
+#[inline(always)]
+pub fn mean<S: Simd>(simd: S, row: &[f32]) -> f32 {
+    let mut sums = f32x16::splat(simd, 0.0);
+    for chunk in row.chunks_exact(16) {
+        sums += f32x16::from_slice(simd, chunk);
+    }
+    sums.iter().sum::<f32>() / row.len() as f32
+}
+
+/// Brings a row to mean zero and variance one, and returns the factor that it was scaled by.
+#[inline(always)]
+pub fn standardise<S: Simd>(simd: S, row: &mut [f32], epsilon: f32) -> f32 {
+    let centre = mean(simd, row);
+    row.iter_mut().for_each(|value| *value -= centre);
+    let factor = 1.0 / (mean_product(simd, row, row) + epsilon).sqrt();
+    row.iter_mut().for_each(|value| *value *= factor);
+    factor
+}
+
+/// Replaces `rows` with the layer norm of `rows + update`.
+pub fn add_norm(rows: &mut [f32], update: &[f32], norm: &Norm, epsilon: f32) {
+    let width = norm.gain.len();
+    dispatch!(Level::new(), simd => {
+        for (row, update) in rows.chunks_exact_mut(width).zip(update.chunks_exact(width)) {
+            row.iter_mut().zip(update).for_each(|(value, update)| *value += update);
+            standardise(simd, row, epsilon);
+            for ((value, gain), bias) in row.iter_mut().zip(&norm.gain).zip(&norm.bias) {
+                *value = *value * gain + bias;
+            }
+        }
+    });
+}

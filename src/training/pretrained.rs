@@ -1,0 +1,157 @@
+//! Loads a pretrained BERT or XLM-R encoder that has a SentencePiece vocabulary.
+
+use std::path::{Path, PathBuf};
+
+use safetensors::{Dtype, SafeTensors};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::TrainError;
+use super::weights::{Floats, Weights, transposed};
+use crate::Verdict;
+use crate::model::{Layer, Network, Norm, OUTPUTS, Shape};
+use crate::text::Vocabulary;
+
+/// Few words have any one role, and starting there spares the encoder a large first gradient.
+const ROLE_PRIOR_LOGIT: f32 = -3.5;
+
+pub struct Pretrained {
+    pub shape: Shape,
+    pub vocabulary: Vocabulary,
+    /// One row a piece.
+    pub token_embeddings: Vec<f32>,
+    /// One row a position, with the one segment's embedding added in.
+    pub position_embeddings: Vec<f32>,
+    pub embedding_norm: Norm,
+    /// With new heads.
+    pub weights: Weights,
+}
+
+#[derive(Deserialize)]
+struct Config {
+    model_type: String,
+    hidden_act: String,
+    hidden_size: usize,
+    intermediate_size: usize,
+    num_attention_heads: usize,
+    num_hidden_layers: usize,
+    layer_norm_eps: f32,
+}
+
+#[derive(Deserialize)]
+struct TokenizerFile {
+    model: UnigramFile,
+}
+
+#[derive(Deserialize)]
+struct UnigramFile {
+    vocab: Vec<(String, f64)>,
+}
+
+impl Pretrained {
+    pub fn load(folder: &Path, window: usize) -> Result<Self, TrainError> {
+        let invalid = |reason: &str| TrainError::Invalid { path: folder.into(), reason: reason.into() };
+        let config: Config = read_json(&folder.join("config.json"), "not a BERT or XLM-R configuration")?;
+        let (prefix, first_position) = match config.model_type.as_str() {
+            "bert" => ("bert.", 0),
+            "xlm-roberta" => ("roberta.", 2),
+            _ => return Err(invalid("only BERT and XLM-R encoders are supported")),
+        };
+        let shape = Shape {
+            layers: config.num_hidden_layers,
+            width: config.hidden_size,
+            attention_heads: config.num_attention_heads,
+            feed_forward_width: config.intermediate_size,
+            window,
+            norm_epsilon: config.layer_norm_eps,
+        };
+        if !shape.is_supported() || config.hidden_act != "gelu" {
+            return Err(invalid("the encoder must use GELU, and its widths must be multiples of 16"));
+        }
+        let tokenizer: TokenizerFile = read_json(&folder.join("tokenizer.json"), "not a SentencePiece (Unigram) tokeniser")?;
+        let vocabulary = Vocabulary::new(tokenizer.model.vocab)
+            .ok_or_else(|| invalid("the vocabulary must start with <s>, <pad>, </s> and <unk>"))?;
+
+        let path = folder.join("model.safetensors");
+        let bytes = std::fs::read(&path).map_err(TrainError::at(&path))?;
+        let file = TensorFile::open(&bytes, &path, prefix)?;
+        let width = shape.width;
+        let segment = file.rows("embeddings.token_type_embeddings.weight", 1, width)?;
+        let positions = file.rows("embeddings.position_embeddings.weight", first_position + window, width)?;
+        let positions = positions[first_position * width..].iter().zip(segment.iter().cycle());
+        let Floats { weight: gain, bias } = file.norm("embeddings.LayerNorm", width)?;
+        let layers = (0..shape.layers).map(|index| file.layer(index, &shape)).collect::<Result<_, _>>()?;
+        let mut heads = Floats { weight: vec![0.0; width * OUTPUTS], bias: vec![0.0; OUTPUTS] };
+        heads.bias[Verdict::CLASSES.len()..].fill(ROLE_PRIOR_LOGIT);
+        Ok(Self {
+            token_embeddings: file.rows("embeddings.word_embeddings.weight", vocabulary.size(), width)?,
+            position_embeddings: positions.map(|(position, segment)| position + segment).collect(),
+            embedding_norm: Norm { gain, bias },
+            weights: Network { layers, heads },
+            vocabulary,
+            shape,
+        })
+    }
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path, otherwise: &str) -> Result<T, TrainError> {
+    serde_json::from_slice(&std::fs::read(path).map_err(TrainError::at(path))?)
+        .map_err(|error| TrainError::Invalid { path: path.into(), reason: format!("{otherwise}: {error}") })
+}
+
+/// A safetensors file whose names may or may not have `prefix`.
+pub struct TensorFile<'a> {
+    tensors: SafeTensors<'a>,
+    path: PathBuf,
+    prefix: &'a str,
+}
+
+impl<'a> TensorFile<'a> {
+    pub fn open(bytes: &'a [u8], path: &Path, prefix: &'a str) -> Result<Self, TrainError> {
+        let tensors = SafeTensors::deserialize(bytes)
+            .map_err(|error| TrainError::Invalid { path: path.into(), reason: error.to_string() })?;
+        Ok(Self { tensors, path: path.into(), prefix })
+    }
+
+    /// The first `rows` rows of a tensor.
+    pub fn rows(&self, name: &str, rows: usize, columns: usize) -> Result<Vec<f32>, TrainError> {
+        let tensor = self.tensors.tensor(name).or_else(|_| self.tensors.tensor(&format!("{}{name}", self.prefix))).ok();
+        let bytes = tensor
+            .filter(|tensor| tensor.dtype() == Dtype::F32 && tensor.shape().last() == Some(&columns))
+            .and_then(|tensor| tensor.data().get(..rows * columns * 4))
+            .ok_or_else(|| TrainError::Invalid {
+                path: self.path.clone(),
+                reason: format!("it has no tensor {name} of {rows} by {columns} 32-bit floats"),
+            })?;
+        Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+    }
+
+    fn norm(&self, name: &str, width: usize) -> Result<Floats, TrainError> {
+        let part = |part: &str| self.rows(&format!("{name}.{part}"), 1, width);
+        Ok(Floats { weight: part("weight")?, bias: part("bias")? })
+    }
+
+    /// Linear maps of one input, side by side.
+    fn linear(&self, names: &[String], inputs: usize, outputs: usize) -> Result<Floats, TrainError> {
+        let (mut weight, mut bias) = (Vec::new(), Vec::new());
+        for name in names {
+            weight.extend(self.rows(&format!("{name}.weight"), outputs, inputs)?);
+            bias.extend(self.rows(&format!("{name}.bias"), 1, outputs)?);
+        }
+        Ok(Floats { weight: transposed(&weight, inputs), bias })
+    }
+
+    fn layer(&self, index: usize, shape: &Shape) -> Result<Layer<Floats, Floats>, TrainError> {
+        let Shape { width, feed_forward_width, .. } = *shape;
+        let name = |part: &str| format!("encoder.layer.{index}.{part}");
+        let attention = ["attention.self.query", "attention.self.key", "attention.self.value"].map(name);
+        Ok(Layer {
+            query_key_value: self.linear(&attention, width, width)?,
+            attended: self.linear(&[name("attention.output.dense")], width, width)?,
+            attention_norm: self.norm(&name("attention.output.LayerNorm"), width)?,
+            expand: self.linear(&[name("intermediate.dense")], width, feed_forward_width)?,
+            contract: self.linear(&[name("output.dense")], feed_forward_width, width)?,
+            output_norm: self.norm(&name("output.LayerNorm"), width)?,
+        })
+    }
+}
