@@ -124,7 +124,8 @@ fn read(path: &Path, check: impl Fn(&Record) -> Result<(), String>) -> Result<Ve
 }
 
 fn parse(id: &str, value: Value) -> Result<Record, String> {
-    let Fields { text, category, annotations, group, kind } = serde_json::from_value(value).map_err(|e| e.to_string())?;
+    let Fields { text, category, annotations, group, kind } =
+        serde_json::from_value(value).map_err(|e| e.to_string())?;
     let annotation = |fields: AnnotationFields| {
         let role = named(&fields.category, &Role::ALL, Role::name)?;
         if fields.start_char > fields.end_char {
@@ -172,7 +173,9 @@ mod tests {
     #[test]
     fn a_bad_record_is_named() {
         let span = |start, end| {
-            format!(r#""text": "ab", "category": "CRITICAL", "annotations": [{{"category": "AGENT", "start_char": {start}, "end_char": {end}}}]"#)
+            format!(
+                r#""text": "ab", "category": "CRITICAL", "annotations": [{{"category": "AGENT", "start_char": {start}, "end_char": {end}}}]"#
+            )
         };
         for (fields, reason) in [
             (r#""text": "a", "category": "FAKE""#, r#"category "FAKE" is not one of CONSPIRACY, CRITICAL, NEITHER"#),
@@ -181,7 +184,8 @@ mod tests {
             (&span(0, 3), "a span ends at 3, but the text has 2 characters"),
             (&span(2, 1), "a span starts at 2 but ends at 1"),
         ] {
-            let lines = format!("{{\"id\": 1, \"text\": \"a\", \"category\": \"NEITHER\"}}\r\n\n{{\"id\": 7, {fields}}}");
+            let lines =
+                format!("{{\"id\": 1, \"text\": \"a\", \"category\": \"NEITHER\"}}\r\n\n{{\"id\": 7, {fields}}}");
             assert_eq!(read_text(&lines), Err(format!("record 2 (id \"7\"): {reason}")));
         }
     }

@@ -23,8 +23,10 @@ pub enum Software {
 }
 
 pub async fn open(software: Software) -> Result<Device, GpuError> {
-    let (device, setup) =
-        Device::wgpu_options().init_with_setup_async().await.map_err(|error| GpuError::Unavailable(error.to_string()))?;
+    let (device, setup) = Device::wgpu_options()
+        .init_with_setup_async()
+        .await
+        .map_err(|error| GpuError::Unavailable(error.to_string()))?;
     if software == Software::Refuse && setup.adapter.get_info().device_type == DeviceType::Cpu {
         return Err(GpuError::Software);
     }
@@ -46,7 +48,8 @@ impl Analyser {
 }
 
 fn compare(found: &[f32], expected: &[f32]) -> Result<(), GpuError> {
-    let error = found.iter().zip(expected).map(|(found, expected)| (found - expected).abs()).sum::<f32>() / expected.len() as f32;
+    let error = found.iter().zip(expected).map(|(found, expected)| (found - expected).abs()).sum::<f32>()
+        / expected.len() as f32;
     if error < TOLERANCE { Ok(()) } else { Err(GpuError::WrongAnswer(error)) }
 }
 

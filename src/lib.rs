@@ -15,10 +15,19 @@
 mod analyser;
 mod analysis;
 #[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "cli")]
 pub mod corpus;
 pub mod decode;
 #[cfg(feature = "gpu")]
 pub mod device;
+pub mod exercise;
+mod explain;
+#[cfg(feature = "cli")]
+pub mod export;
+#[cfg(feature = "cli")]
+pub mod import;
+pub mod layout;
 pub mod model;
 #[cfg(feature = "cli")]
 pub mod score;
@@ -27,8 +36,15 @@ mod testing;
 pub mod text;
 #[cfg(feature = "train")]
 pub mod training;
+#[cfg(target_arch = "wasm32")]
+pub mod web;
 #[cfg(feature = "cli")]
 pub mod whole_file;
 
 pub use analyser::{AnalyseError, Analyser, Reading, check_length};
 pub use analysis::{Analysis, Language, Probabilities, Role, Span, Verdict};
+pub use explain::{Explanation, Influence};
+
+/// The model that `models/README.md` describes.
+#[cfg(not(target_arch = "wasm32"))]
+pub static SHIPPED_MODEL: &[u8] = include_bytes!("../models/plotline.model");

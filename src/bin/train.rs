@@ -46,7 +46,9 @@ fn main() -> anyhow::Result<()> {
     let machine = match backend {
         Backend::Cpu => Machine::Cpu,
         #[cfg(feature = "gpu")]
-        Backend::Gpu => Machine::Burn(futures_lite::future::block_on(plotline::device::open(plotline::device::Software::Allow))?),
+        Backend::Gpu => {
+            Machine::Burn(futures_lite::future::block_on(plotline::device::open(plotline::device::Software::Allow))?)
+        }
     };
     let options = Options { data, cache, machine, checkpoint_every: Duration::from_secs(checkpoint_every), restart };
     Ok(recipes.iter().try_for_each(|recipe| train(recipe, &options))?)

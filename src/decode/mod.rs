@@ -7,7 +7,7 @@ pub use passage::{Evidence, Passage, Scores};
 use serde::{Deserialize, Serialize};
 pub use spans::{Thresholds, find_spans};
 
-use crate::text::{self, Word};
+use crate::text::Word;
 use crate::{Probabilities, Reading, Role, Span};
 
 /// The settings that `train` fits on the validation split.
@@ -43,7 +43,7 @@ impl Calibration {
         }
         spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end), span.role));
         let unsure = probabilities.of(probabilities.likeliest()) < self.sure_from;
-        Reading { language: text::language(words), probabilities, unsure, spans }
+        Reading { language: scores.language, probabilities, unsure, spans }
     }
 
     /// A message without words, which has no evidence, opposes nothing.

@@ -1,9 +1,15 @@
 //! Feeds a message's windows to the network, and joins what comes back into one set of scores.
 
 use super::sigmoid;
-use crate::Role;
 use crate::model::{OUTPUTS, Reader};
-use crate::text::{Tokens, Vocabulary, Window, Word, windows};
+use crate::text::{Tokens, Vocabulary, Window, Word, language, windows};
+use crate::{Language, Role};
+
+/// A message of up to this many tokens is judged as a whole. A longer one is judged in stretches, so that one paragraph
+/// is not drowned by the rest.
+const JUDGED_WHOLE: usize = 96;
+const STRETCH: usize = 24;
+const STRONGEST_STRETCHES: usize = 16;
 
 pub struct Passage<'a> {
     reader: &'a Reader,
@@ -17,6 +23,7 @@ pub struct Scores {
     /// For each word, the probability of each role.
     pub roles: Vec<[f32; Role::COUNT]>,
     pub evidence: Option<Evidence>,
+    pub language: Language,
 }
 
 /// Uncalibrated logits for the two questions behind a verdict.
@@ -39,15 +46,27 @@ impl Evidence {
         [self.conspiracy, self.ngrams, 1.0]
     }
 
-    /// One strongly oppositional window carries a message, but many faint ones do not add up: the odds are averaged.
-    /// Which kind of opposition it is, the oppositional windows decide.
-    fn of_message(windows: &[Self]) -> Option<Self> {
-        let peak = windows.iter().map(|window| window.oppositional).reduce(f32::max)?;
-        let odds = windows.iter().map(|window| (window.oppositional - peak).exp()).sum::<f32>() / windows.len() as f32;
-        let weight = |window: &Self| sigmoid(window.oppositional).powi(3).max(1e-20);
-        let total: f32 = windows.iter().map(weight).sum();
-        let mean = |logit: fn(&Self) -> f32| windows.iter().map(|window| weight(window) / total * logit(window)).sum();
-        Some(Self { oppositional: peak + odds.ln(), conspiracy: mean(|w| w.conspiracy), ngrams: mean(|w| w.ngrams) })
+    /// The mean over some tokens, each given as its three verdict logits and its window's n-gram logit.
+    fn of_stretch(tokens: &[[f32; 4]]) -> Self {
+        let [conspiracy, critical, neither, ngrams] =
+            std::array::from_fn(|column| tokens.iter().map(|token| token[column]).sum::<f32>() / tokens.len() as f32);
+        let either = conspiracy.max(critical) + (-(conspiracy - critical).abs()).exp().ln_1p();
+        Self { oppositional: either - neither, conspiracy: conspiracy - critical, ngrams }
+    }
+
+    /// One strongly oppositional stretch carries a message, but many faint ones do not add up: the odds of the
+    /// strongest few are averaged. Which kind of opposition it is, the oppositional stretches decide.
+    fn of_message(mut stretches: Vec<Self>) -> Option<Self> {
+        stretches.sort_by(|a, b| b.oppositional.total_cmp(&a.oppositional));
+        let (peak, strongest) =
+            (stretches.first()?.oppositional, &stretches[..stretches.len().min(STRONGEST_STRETCHES)]);
+        let odds =
+            strongest.iter().map(|stretch| (stretch.oppositional - peak).exp()).sum::<f32>() / strongest.len() as f32;
+        let weight = |stretch: &Self| sigmoid(stretch.oppositional).powi(3).max(1e-20);
+        let total: f32 = stretches.iter().map(weight).sum();
+        let mean =
+            |logit: fn(&Self) -> f32| stretches.iter().map(|stretch| weight(stretch) / total * logit(stretch)).sum();
+        Some(Self { oppositional: peak + odds.ln(), conspiracy: mean(|s| s.conspiracy), ngrams: mean(|s| s.ngrams) })
     }
 }
 
@@ -72,26 +91,26 @@ impl<'a> Passage<'a> {
     /// Takes the network's output for each window.
     pub fn scores(&self, logits: &[Vec<f32>]) -> Scores {
         let mut sums = vec![([0.0; Role::COUNT], 0.0); self.words.len()];
-        let mut evidence = Vec::new();
+        let mut verdict_logits = Vec::new();
         for (window, logits) in self.windows.iter().zip(logits) {
-            let rows = logits.as_chunks::<OUTPUTS>().0;
+            let words = &self.words[self.tokens.words[window.tokens.start]..=self.tokens.words[window.tokens.end - 1]];
+            let ngrams = self.reader.ngrams.logit(words);
             for token in window.owned.clone() {
-                let [_, _, _, roles @ ..] = rows[1 + token - window.tokens.start];
+                let [conspiracy, critical, neither, roles @ ..] =
+                    logits.as_chunks::<OUTPUTS>().0[1 + token - window.tokens.start];
+                verdict_logits.push([conspiracy, critical, neither, ngrams]);
                 let (sum, count) = &mut sums[self.tokens.words[token]];
                 sum.iter_mut().zip(roles).for_each(|(sum, logit)| *sum += logit);
                 *count += 1.0;
             }
-            let [conspiracy, critical, neither] =
-                std::array::from_fn(|class| rows.iter().map(|row| row[class]).sum::<f32>() / rows.len() as f32);
-            let words = &self.words[self.tokens.words[window.tokens.start]..=self.tokens.words[window.tokens.end - 1]];
-            evidence.push(Evidence {
-                oppositional: conspiracy.max(critical) + (-(conspiracy - critical).abs()).exp().ln_1p() - neither,
-                conspiracy: conspiracy - critical,
-                ngrams: self.reader.ngrams.logit(words),
-            });
         }
+        let length = verdict_logits.len();
+        let count = if length > JUDGED_WHOLE { length / STRETCH } else { length.min(1) };
+        let stretch =
+            |index: usize| Evidence::of_stretch(&verdict_logits[length * index / count..length * (index + 1) / count]);
+        let evidence = Evidence::of_message((0..count).map(stretch).collect());
         let roles = sums.into_iter().map(|(sum, count)| sum.map(|sum| sigmoid(sum / count))).collect();
-        Scores { roles, evidence: Evidence::of_message(&evidence) }
+        Scores { roles, evidence, language: language(self.words, &self.reader.vocabulary) }
     }
 }
 
@@ -102,16 +121,16 @@ mod tests {
     const ORDINARY: Evidence = Evidence { oppositional: -2.0, conspiracy: -4.0, ngrams: -1.0 };
 
     #[test]
-    fn many_ordinary_windows_say_what_one_says() {
-        let joined = Evidence::of_message(&[ORDINARY; 100]).unwrap();
+    fn many_ordinary_stretches_say_what_one_says() {
+        let joined = Evidence::of_message(vec![ORDINARY; 100]).unwrap();
         assert!((joined.oppositional + 2.0).abs() < 1e-4 && (joined.conspiracy + 4.0).abs() < 1e-3, "{joined:?}");
     }
 
     #[test]
-    fn one_conspiracy_window_carries_a_long_message() {
-        let mut windows = [ORDINARY; 30];
-        windows[11] = Evidence { oppositional: 6.0, conspiracy: 4.0, ngrams: 1.0 };
-        let joined = Evidence::of_message(&windows).unwrap();
-        assert!(joined.oppositional > 2.0 && joined.conspiracy > 3.0, "{joined:?}");
+    fn one_conspiracy_stretch_carries_a_long_message() {
+        let mut stretches = vec![ORDINARY; 100];
+        stretches[11] = Evidence { oppositional: 6.0, conspiracy: 4.0, ngrams: 1.0 };
+        let joined = Evidence::of_message(stretches).unwrap();
+        assert!(joined.oppositional > 2.0 && joined.conspiracy > 2.5, "{joined:?}");
     }
 }

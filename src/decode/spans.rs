@@ -25,7 +25,8 @@ pub fn find_spans(
     let mut spans: Vec<(Range<usize>, f32)> = Vec::new();
     for run in scored.split(|&(_, probability)| probability < thresholds.extent) {
         // Punctuation may lie inside a span, but not at its edge.
-        let mut content = run.iter().filter(|(word, _)| !word.is_sign() || matches!(&*word.text, "%" | "$" | "€" | "£"));
+        let mut content =
+            run.iter().filter(|(word, _)| !word.is_sign() || matches!(&*word.text, "%" | "$" | "€" | "£"));
         let peak = content.clone().map(|&(_, probability)| probability).fold(0.0, f32::max);
         let Some((first, _)) = content.next().filter(|_| peak >= thresholds.peak) else { continue };
         let end = content.next_back().map_or(first.place.end, |(last, _)| last.place.end);

@@ -50,14 +50,16 @@ impl Model {
             norm: body.norm(shape.width)?,
         };
         let ngrams = Ngrams(body.matrix(2, ngram_buckets)?);
-        let network = shape.sizes().try_map(|&(inputs, outputs)| body.linear(inputs, outputs), |&width| body.norm(width))?;
+        let network =
+            shape.sizes().try_map(|&(inputs, outputs)| body.linear(inputs, outputs), |&width| body.norm(width))?;
         require(body.0.borrow().is_empty(), "it goes on after the last weight")?;
         Ok(Self { reader: Reader { name, shape, vocabulary, embeddings, ngrams, calibration }, network })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let Reader { name, shape, vocabulary, embeddings, ngrams, calibration } = &self.reader;
-        let (pieces, scores): (_, Vec<f32>) = vocabulary.pieces().map(|(piece, score)| (piece.clone(), *score as f32)).unzip();
+        let (pieces, scores): (_, Vec<f32>) =
+            vocabulary.pieces().map(|(piece, score)| (piece.clone(), *score as f32)).unzip();
         let header = Header {
             name: name.clone(),
             shape: *shape,
@@ -114,14 +116,18 @@ impl<'a> Input<'a> {
     }
 
     fn floats(&self, count: usize) -> Result<Vec<f32>, ModelError> {
-        let floats: Vec<_> = self.take(count.saturating_mul(4))?.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+        let floats: Vec<_> =
+            self.take(count.saturating_mul(4))?.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
         require(floats.iter().all(|float| float.is_finite()), "a weight is not a number")?;
         Ok(floats)
     }
 
     fn matrix(&self, rows: usize, columns: usize) -> Result<Matrix, ModelError> {
         let bits = self.take(1)?[0];
-        require(Matrix::BITS.contains(&bits) && columns > 0 && columns.is_multiple_of(8), "a matrix cannot be unpacked")?;
+        require(
+            Matrix::BITS.contains(&bits) && columns > 0 && columns.is_multiple_of(8),
+            "a matrix cannot be unpacked",
+        )?;
         let scales = self.floats(rows)?;
         let packed = self.take((columns / 8).saturating_mul(rows).saturating_mul(bits.into()))?.to_vec();
         Ok(Matrix { columns, bits, scales, packed })

@@ -33,12 +33,14 @@ impl Matrix {
         for row in values.chunks_exact(columns) {
             // Clipping a few outliers often costs less than the coarser steps that would hold them.
             let widest = row.iter().fold(1e-12, |widest, value| value.abs().max(widest)) / (half - 1.0);
-            let error = |scale: f32| row.iter().map(|&value| (level(value, scale) * scale - value).powi(2)).sum::<f32>();
+            let error =
+                |scale: f32| row.iter().map(|&value| (level(value, scale) * scale - value).powi(2)).sum::<f32>();
             let candidates = [1.0, 0.93, 0.86, 0.78, 0.7, 0.6].map(|share| (error(widest * share), widest * share));
             let scale = candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(widest, |best| best.1);
             matrix.scales.push(scale);
             for group in row.chunks_exact(8) {
-                let word = group.iter().rev().fold(0, |word, &value| word << bits | (level(value, scale) + half) as u64);
+                let word =
+                    group.iter().rev().fold(0, |word, &value| word << bits | (level(value, scale) + half) as u64);
                 matrix.packed.extend(&word.to_le_bytes()[..bits.into()]);
             }
         }

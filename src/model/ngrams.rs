@@ -3,7 +3,7 @@
 use super::Matrix;
 use crate::text::Word;
 
-/// Two rows with a column for each hash bucket: inverse document frequencies, then weights.
+/// Two rows with a column for each hash bucket: its importance, then its weight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ngrams(pub Matrix);
 
@@ -13,7 +13,7 @@ pub type Counts = Vec<(u32, f32)>;
 impl Ngrams {
     /// The logit of conspiracy against criticism.
     pub fn logit(&self, words: &[Word]) -> f32 {
-        let features = Self::tf_idf(Self::count(words, self.0.columns()), |bucket| self.0.get(0, bucket));
+        let features = Self::features(Self::count(words, self.0.columns()), |bucket| self.0.get(0, bucket));
         features.iter().map(|&(bucket, value)| value * self.0.get(1, bucket as usize)).sum()
     }
 
@@ -30,14 +30,15 @@ impl Ngrams {
                 hashes.extend((3..=5).flat_map(|length| padded.windows(length)).map(|run| hash(2, run)));
             }
         }
-        let mut hits: Vec<u32> = hashes.into_iter().map(|hash| ((u64::from(hash) * buckets as u64) >> 32) as u32).collect();
+        let mut hits: Vec<u32> =
+            hashes.into_iter().map(|hash| ((u64::from(hash) * buckets as u64) >> 32) as u32).collect();
         hits.sort_unstable();
         hits.chunk_by(u32::eq).map(|run| (run[0], 1.0 + (run.len() as f32).ln())).collect()
     }
 
-    /// Weighs counts by rarity and scales them to unit length.
-    pub fn tf_idf(mut counts: Counts, rarity: impl Fn(usize) -> f32) -> Counts {
-        counts.iter_mut().for_each(|(bucket, value)| *value *= rarity(*bucket as usize));
+    /// Weighs counts by importance and scales them to unit length.
+    pub fn features(mut counts: Counts, importance: impl Fn(usize) -> f32) -> Counts {
+        counts.iter_mut().for_each(|(bucket, value)| *value *= importance(*bucket as usize));
         let length = counts.iter().map(|(_, value)| value * value).sum::<f32>().sqrt().max(1e-9);
         counts.iter_mut().for_each(|(_, value)| *value /= length);
         counts

@@ -70,7 +70,8 @@ impl Kernels for Padded {
         let Shape { width, attention_heads, .. } = self.shape;
         let (windows, head_width) = (self.mask.dims()[0], self.shape.head_width());
         let heads = query_key_value.reshape([windows, self.stride, 3 * attention_heads, head_width]).swap_dims(1, 2);
-        let [queries, keys, values] = [0, 1, 2].map(|part| heads.clone().narrow(1, part * attention_heads, attention_heads));
+        let [queries, keys, values] =
+            [0, 1, 2].map(|part| heads.clone().narrow(1, part * attention_heads, attention_heads));
         let scores = queries.div_scalar((head_width as f32).sqrt()).matmul(keys.transpose()) + self.mask.clone();
         activation::softmax(scores, 3).matmul(values).swap_dims(1, 2).reshape([windows * self.stride, width])
     }

@@ -33,7 +33,11 @@ impl From<Reading> for Prediction {
         Self {
             verdict,
             is_conspiracy: reading.probabilities.likelier_oppositional() == Verdict::Conspiracy,
-            annotations: reading.spans.iter().map(|span| Annotation { role: span.role, place: span.start..span.end }).collect(),
+            annotations: reading
+                .spans
+                .iter()
+                .map(|span| Annotation { role: span.role, place: span.start..span.end })
+                .collect(),
             confidence: Some(Confidence { probability: reading.probabilities.of(verdict), unsure: reading.unsure }),
         }
     }

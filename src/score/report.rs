@@ -131,13 +131,17 @@ fn spans(pairs: &[Pair]) -> Option<Spans> {
     type Form = fn(&SpanTally) -> SpanScore;
     let tally = |(gold, predicted): &Pair| {
         let (gold, predicted) = (gold.annotations.as_ref()?, &predicted.annotations);
-        Some(Role::ALL.map(|role| SpanTally::of_text(Annotation::places(gold, role), Annotation::places(predicted, role))))
+        Some(
+            Role::ALL
+                .map(|role| SpanTally::of_text(Annotation::places(gold, role), Annotation::places(predicted, role))),
+        )
     };
     let texts: Vec<Tallies> = pairs.iter().filter_map(tally).collect();
     let by_role = |texts: &[&Tallies], form: Form| {
         BTreeMap::from(Role::ALL.map(|role| (role, form(&texts.iter().map(|text| text[role as usize]).sum()))))
     };
-    let mean = |form| estimate(&texts, |texts| by_role(texts, form).values().map(|s| s.f1).sum::<f64>() / Role::COUNT as f64);
+    let mean =
+        |form| estimate(&texts, |texts| by_role(texts, form).values().map(|s| s.f1).sum::<f64>() / Role::COUNT as f64);
     (!texts.is_empty()).then(|| Spans {
         f1_published: mean(SpanTally::published),
         f1_leaderboard: mean(SpanTally::leaderboard),
@@ -191,12 +195,19 @@ impl fmt::Display for Report {
         writeln!(f, "{} texts, with 95% bootstrap intervals in brackets", self.texts)?;
         if let Some(TwoClass { mcc, f1_conspiracy, f1_critical, f1_macro }) = &self.two_class {
             writeln!(f, "\nMCC                    {mcc}")?;
-            writeln!(f, "F1                     macro {f1_macro:.4}, CONSPIRACY {f1_conspiracy:.4}, CRITICAL {f1_critical:.4}")?;
+            writeln!(
+                f,
+                "F1                     macro {f1_macro:.4}, CONSPIRACY {f1_conspiracy:.4}, CRITICAL {f1_critical:.4}"
+            )?;
         }
         if let Some(spans) = &self.spans {
             writeln!(f, "span-F1, published     {}", spans.f1_published)?;
             writeln!(f, "span-F1, leaderboard   {}", spans.f1_leaderboard)?;
-            writeln!(f, "\n{:28}{:>16}{:>16}\n{:18} precision  recall      F1  recall      F1", "", "published", "leaderboard", "role")?;
+            writeln!(
+                f,
+                "\n{:28}{:>16}{:>16}\n{:18} precision  recall      F1  recall      F1",
+                "", "published", "leaderboard", "role"
+            )?;
             for ((role, published), leaderboard) in spans.published.iter().zip(spans.leaderboard.values()) {
                 let figures = [published.precision, published.recall, published.f1, leaderboard.recall, leaderboard.f1];
                 writeln!(f, "{:20}{}", role.name(), figures.map(|figure| format!("{figure:8.4}")).concat())?;

@@ -25,7 +25,10 @@ pub fn windows(count: usize, size: usize) -> Vec<Window> {
         _ => start(index) + overlap / 2,
     };
     (0..total)
-        .map(|index| Window { tokens: start(index)..start(index + 1) + overlap, owned: border(index)..border(index + 1) })
+        .map(|index| Window {
+            tokens: start(index)..start(index + 1) + overlap,
+            owned: border(index)..border(index + 1),
+        })
         .collect()
 }
 

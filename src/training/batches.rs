@@ -15,8 +15,8 @@ use crate::text::{self, Vocabulary, windows};
 pub struct Example {
     /// With the enclosing tokens.
     pub ids: Vec<u32>,
-    pub verdict: Option<Verdict>,
-    /// For each token but the enclosing ones. Empty if the spans are unknown.
+    /// Like `roles`, one for each token but the enclosing ones, or empty if unknown.
+    pub verdicts: Vec<Verdict>,
     pub roles: Vec<RoleTargets>,
     pub span_weight: f32,
 }
@@ -25,7 +25,7 @@ pub type Batch = Vec<Example>;
 
 /// The batches of each pass.
 pub fn plan(recipe: &Recipe, texts: &[Text], vocabulary: &Vocabulary) -> Vec<Vec<Batch>> {
-    let texts: Vec<_> = texts.par_iter().map(|text| (text, text::language(&text.words))).collect();
+    let texts: Vec<_> = texts.par_iter().map(|text| (text, text::language(&text.words, vocabulary))).collect();
     let viewer = Viewer::new(recipe, texts.iter().copied());
     let random = &mut ChaCha8Rng::seed_from_u64(recipe.seed);
     // Each text's fractional views carry over between passes, so none is seen again before all have been seen.
@@ -34,7 +34,8 @@ pub fn plan(recipe: &Recipe, texts: &[Text], vocabulary: &Vocabulary) -> Vec<Vec
         let mut examples = Vec::new();
         for (&(text, language), phase) in texts.iter().zip(&phases) {
             let source = &recipe.sources[text.source];
-            let due = |views: f64| (phase + views * (pass + 1) as f64) as usize - (phase + views * pass as f64) as usize;
+            let due =
+                |views: f64| (phase + views * (pass + 1) as f64) as usize - (phase + views * pass as f64) as usize;
             let has_gold_spans = text.record.annotations.is_some();
             for _ in 0..due(source.views) {
                 let mut windows = cut(&viewer.whole(text, language, random), vocabulary, recipe.window);
@@ -42,7 +43,7 @@ pub fn plan(recipe: &Recipe, texts: &[Text], vocabulary: &Vocabulary) -> Vec<Vec
                 let chosen = if random.random_bool(0.5) { 0 } else { random.random_range(0..windows.len()) };
                 examples.push(windows.swap_remove(chosen));
                 if has_gold_spans {
-                    examples.extend(windows.into_iter().map(|example| Example { verdict: None, ..example }));
+                    examples.extend(windows.into_iter().map(|example| Example { verdicts: Vec::new(), ..example }));
                 }
             }
             for _ in 0..if has_gold_spans { due(source.span_views) } else { 0 } {
@@ -60,7 +61,11 @@ fn cut(view: &View, vocabulary: &Vocabulary, size: usize) -> Vec<Example> {
     let tokens = vocabulary.tokenise(&words);
     let example = |window: text::Window| Example {
         ids: Vocabulary::enclose(&tokens.ids[window.tokens.clone()]),
-        verdict: view.verdict,
+        verdicts: (tokens.words[window.tokens.clone()].iter())
+            .filter_map(|word| {
+                view.verdict.map(|verdict| if view.own.contains(word) { verdict } else { Verdict::Neither })
+            })
+            .collect(),
         roles: tokens.words[window.tokens].iter().filter(|_| view.span_weight > 0.0).map(|&word| roles[word]).collect(),
         span_weight: view.span_weight,
     };

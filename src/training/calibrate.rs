@@ -16,7 +16,9 @@ pub fn calibrate(recipe: &Recipe, texts: &[Text], scores: &[Scores]) -> Calibrat
     let oppositional = judged.iter().filter(|(text, _)| text.record.category.is_oppositional());
     let tuning = texts.iter().zip(scores).filter(|(text, _)| recipe.sources[text.source].tunes_spans);
     let mut calibration = Calibration {
-        oppositional: fit(judged.iter().map(|(text, e)| (e.for_oppositional(), text.record.category.is_oppositional()))),
+        oppositional: fit(judged
+            .iter()
+            .map(|(text, e)| (e.for_oppositional(), text.record.category.is_oppositional()))),
         conspiracy: fit(oppositional.map(|(text, e)| (e.for_conspiracy(), text.record.category == Verdict::Conspiracy))),
         sure_from: 0.0,
         roles: span_thresholds(&tuning.collect::<Vec<_>>()),
@@ -38,16 +40,18 @@ fn fit<const N: usize>(samples: impl Iterator<Item = ([f32; N], bool)>) -> [f32;
 }
 
 /// The lowest probability above which verdicts are right at least as often as `accuracy`.
+/// A few hundred outcomes are noisy, so each verdict counts half by its outcome and half by its probability.
 fn sure_from(mut verdicts: Vec<(f32, bool)>, accuracy: f64) -> f32 {
     verdicts.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut right = verdicts.iter().filter(|(_, right)| *right).count();
+    let credit = |&(probability, right): &(f32, bool)| f64::from(probability).midpoint(right.into());
+    let mut right: f64 = verdicts.iter().map(credit).sum();
     let mut cut = 0.0;
-    for (dropped, &(probability, was_right)) in verdicts.iter().enumerate() {
-        if right as f64 >= accuracy * (verdicts.len() - dropped) as f64 {
+    for (dropped, verdict) in verdicts.iter().enumerate() {
+        if right >= accuracy * (verdicts.len() - dropped) as f64 {
             break;
         }
-        right -= usize::from(was_right);
-        cut = probability.next_up();
+        right -= credit(verdict);
+        cut = verdict.0.next_up();
     }
     cut
 }
@@ -63,7 +67,9 @@ fn span_thresholds(texts: &[(&Text, &Scores)]) -> [Thresholds; Role::COUNT] {
     };
     let best = |options: Vec<Thresholds>, merit: &dyn Fn(Thresholds) -> f64| {
         let rated = options.into_iter().map(|option| (merit(option), option)).filter(|(merit, _)| *merit > 0.0);
-        rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Calibration::default().roles[0], |(_, option)| option)
+        // Of equals, the one nearest the middle has the most room for error.
+        let rank = |(merit, option): &(f64, Thresholds)| merit - 1e-6 * f64::from((option.peak - 0.5).abs());
+        rated.max_by(|a, b| rank(a).total_cmp(&rank(b))).map_or(Calibration::default().roles[0], |(_, option)| option)
     };
     let with_extent = |extent: f32| {
         (4..=18u8).map(move |step| Thresholds { peak: f32::from(step) / 20.0, extent }).filter(|t| t.peak >= t.extent)
@@ -85,7 +91,7 @@ mod tests {
     fn the_unsure_cut_drops_just_enough() {
         let verdicts = vec![(0.9, true), (0.5, false), (0.8, true), (0.6, false), (0.7, true), (0.55, true)];
         assert_eq!(sure_from(verdicts.clone(), 0.6), 0.0);
-        assert_eq!(sure_from(verdicts.clone(), 0.8), 0.5f32.next_up());
-        assert_eq!(sure_from(verdicts, 0.95), 0.6f32.next_up());
+        assert_eq!(sure_from(verdicts.clone(), 0.7), 0.5f32.next_up());
+        assert_eq!(sure_from(verdicts, 0.85), 0.6f32.next_up());
     }
 }

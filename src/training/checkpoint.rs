@@ -22,7 +22,8 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn at_start(weights: Weights) -> Self {
-        let zeros = weights.map_all(|part| Floats { weight: vec![0.0; part.weight.len()], bias: vec![0.0; part.bias.len()] });
+        let zeros =
+            weights.map_all(|part| Floats { weight: vec![0.0; part.weight.len()], bias: vec![0.0; part.bias.len()] });
         Self { steps_done: 0, state: [weights, zeros.clone(), zeros] }
     }
 
@@ -38,7 +39,10 @@ impl Checkpoint {
                 }
             }
         }
-        let notes = HashMap::from([("fingerprint".into(), fingerprint.into()), ("steps_done".into(), self.steps_done.to_string())]);
+        let notes = HashMap::from([
+            ("fingerprint".into(), fingerprint.into()),
+            ("steps_done".into(), self.steps_done.to_string()),
+        ]);
         let bytes = safetensors::serialize(tensors, Some(notes)).expect("the tensors are well formed");
         whole_file::replace(path, |file| file.write_all(&bytes)).map_err(TrainError::at(path))
     }

@@ -52,7 +52,9 @@ impl Text {
         let words = words(&record.text);
         let roles = record.annotations.as_ref().map(|annotations| {
             let has = |word: &Word, role| {
-                annotations.iter().any(|a| a.role == role && a.place.start < word.place.end && word.place.start < a.place.end)
+                annotations
+                    .iter()
+                    .any(|a| a.role == role && a.place.start < word.place.end && word.place.start < a.place.end)
             };
             words.iter().map(|word| Role::ALL.map(|role| f32::from(has(word, role)))).collect()
         });
@@ -97,8 +99,12 @@ fn group_keys(texts: &[Text]) -> Vec<u64> {
 
 /// MinHash of three-word runs: two texts agree at about the share of runs that they have in common.
 fn signature(words: &[Word]) -> [u64; 48] {
-    let spelled: Vec<String> = words.iter().filter(|word| !word.is_sign()).map(|word| word.text.to_lowercase()).collect();
-    let runs: Vec<u64> = spelled.windows(spelled.len().clamp(1, 3)).map(|run| crc32fast::hash(run.join(" ").as_bytes()).into()).collect();
+    let spelled: Vec<String> =
+        words.iter().filter(|word| !word.is_sign()).map(|word| word.text.to_lowercase()).collect();
+    let runs: Vec<u64> = spelled
+        .windows(spelled.len().clamp(1, 3))
+        .map(|run| crc32fast::hash(run.join(" ").as_bytes()).into())
+        .collect();
     std::array::from_fn(|salt| runs.iter().map(|run| mix(run | (salt as u64) << 32)).min().unwrap_or(0))
 }
 
@@ -116,8 +122,10 @@ mod tests {
 
     #[test]
     fn groups_and_near_duplicates_share_a_side() {
-        let story = "the council closed the old library on the hill last week without asking any of the people who use it";
-        let texts = [(story, None), ("a b c", Some("g")), (&format!("WOW: {story}!! share"), None), ("d e f", Some("g"))];
+        let story =
+            "the council closed the old library on the hill last week without asking any of the people who use it";
+        let texts =
+            [(story, None), ("a b c", Some("g")), (&format!("WOW: {story}!! share"), None), ("d e f", Some("g"))];
         let texts = texts.iter().enumerate().map(|(id, &(text, group))| {
             let (id, text, group) = (id.to_string(), text.into(), group.map(String::from));
             Text::new(Record { id, text, category: Verdict::Critical, annotations: None, group, kind: None }, 0)

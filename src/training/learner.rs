@@ -26,7 +26,13 @@ pub struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(recipe: &'a Recipe, machine: &'a Machine, reader: &'a Reader, total_steps: usize, from: &Checkpoint) -> Self {
+    pub fn new(
+        recipe: &'a Recipe,
+        machine: &'a Machine,
+        reader: &'a Reader,
+        total_steps: usize,
+        from: &Checkpoint,
+    ) -> Self {
         let state = from.state.each_ref().map(|weights| weights.to_tensors(&machine.device().inner()));
         Self { recipe, machine, reader, total_steps, steps_done: from.steps_done, state }
     }
@@ -43,13 +49,16 @@ impl<'a> Learner<'a> {
     pub fn step(&mut self, batch: &Batch) -> f32 {
         let Reader { embeddings, shape, .. } = self.reader;
         let learning = &self.recipe.learning;
-        let tracked = self.state[0].map_all(|part| affine(pair(part).map(|tensor| Tensor::from_inner(tensor).require_grad())));
+        let tracked =
+            self.state[0].map_all(|part| affine(pair(part).map(|tensor| Tensor::from_inner(tensor).require_grad())));
         let windows: Vec<_> = batch.par_iter().map(|example| embeddings.embed(&example.ids, shape)).collect();
-        let dropout = Dropout { chance: learning.dropout, seed: self.recipe.seed.rotate_left(32) ^ self.steps_done as u64 };
+        let dropout =
+            Dropout { chance: learning.dropout, seed: self.recipe.seed.rotate_left(32) ^ self.steps_done as u64 };
         let (logits, starts) = self.machine.forward(&tracked, *shape, &windows, dropout);
         let loss = loss(logits, &starts, batch, learning);
         let mut gradients = loss.backward();
-        let mut gradient = |tensor: Tensor<2>| tensor.grad_remove(&mut gradients).expect("every weight affects the loss");
+        let mut gradient =
+            |tensor: Tensor<2>| tensor.grad_remove(&mut gradients).expect("every weight affects the loss");
         let gradients = tracked.parts().into_iter().map(|part| pair(part).map(&mut gradient)).collect();
         self.update(gradients);
         self.steps_done += 1;
@@ -65,21 +74,29 @@ impl<'a> Learner<'a> {
         let (layers, parts) = (self.reader.shape.layers, weights.len());
         let update_part = |(index, gradients): (usize, [Tensor<2>; 2])| {
             let layers_above = (layers - 1).checked_sub(index / (parts / layers));
-            let rate = self.rate() * layers_above.map_or(learning.head_rate, |above| learning.layer_decay.powi(above as i32));
+            let rate =
+                self.rate() * layers_above.map_or(learning.head_rate, |above| learning.layer_decay.powi(above as i32));
             let [weights, first, second] = [&weights, &first, &second].map(|parts| pair(parts[index]));
             let [weight, bias] = [0, 1].map(|half| {
                 // Biases and norms, which are single rows, do not decay.
                 let decay = if weights[half].dims()[0] > 1 { learning.weight_decay } else { 0.0 };
-                let optimiser = AdamWConfig::new().with_epsilon(1e-7).with_beta_2(0.99).with_weight_decay(decay).build();
-                let state = AdamWState::new(AdaptiveMomentumState::new(self.steps_done, first[half].clone(), second[half].clone()));
-                let (weight, state) = optimiser.step(rate, weights[half].clone(), gradients[half].clone() * clip, Some(state));
+                let optimiser =
+                    AdamWConfig::new().with_epsilon(1e-7).with_beta_2(0.99).with_weight_decay(decay).build();
+                let state = AdamWState::new(AdaptiveMomentumState::new(
+                    self.steps_done,
+                    first[half].clone(),
+                    second[half].clone(),
+                ));
+                let (weight, state) =
+                    optimiser.step(rate, weights[half].clone(), gradients[half].clone() * clip, Some(state));
                 let momentum = state.expect("AdamW keeps a state").momentum;
                 [weight, momentum.moment_1, momentum.moment_2]
             });
             [0, 1, 2].map(|kind| affine([weight[kind].clone(), bias[kind].clone()]))
         };
         let updated: Vec<[Affine; 3]> = gradients.into_par_iter().enumerate().map(update_part).collect();
-        self.state = [0, 1, 2].map(|kind| self.state[kind].refill(updated.iter().map(|part| part[kind].clone()).collect()));
+        self.state =
+            [0, 1, 2].map(|kind| self.state[kind].refill(updated.iter().map(|part| part[kind].clone()).collect()));
     }
 
     /// Rises linearly through the warm-up, then falls linearly to zero.

@@ -29,7 +29,13 @@ impl Machine {
     }
 
     /// The logits of embedded windows, and the row at which each window starts.
-    pub fn forward(&self, network: &Tensors, shape: Shape, windows: &[Vec<f32>], dropout: Dropout) -> (Tensor<2>, Vec<usize>) {
+    pub fn forward(
+        &self,
+        network: &Tensors,
+        shape: Shape,
+        windows: &[Vec<f32>],
+        dropout: Dropout,
+    ) -> (Tensor<2>, Vec<usize>) {
         let device = self.device();
         match self {
             Self::Cpu => {

@@ -14,6 +14,8 @@ mod pretrained;
 mod progress;
 mod prune;
 mod recipe;
+#[cfg(test)]
+mod reference;
 mod run;
 mod teachers;
 mod validate;

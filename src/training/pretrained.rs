@@ -68,7 +68,8 @@ impl Pretrained {
         if !shape.is_supported() || config.hidden_act != "gelu" {
             return Err(invalid("the encoder must use GELU, and its widths must be multiples of 16"));
         }
-        let tokenizer: TokenizerFile = read_json(&folder.join("tokenizer.json"), "not a SentencePiece (Unigram) tokeniser")?;
+        let tokenizer: TokenizerFile =
+            read_json(&folder.join("tokenizer.json"), "not a SentencePiece (Unigram) tokeniser")?;
         let vocabulary = Vocabulary::new(tokenizer.model.vocab)
             .ok_or_else(|| invalid("the vocabulary must start with <s>, <pad>, </s> and <unk>"))?;
 

@@ -27,10 +27,14 @@ impl Progress {
         self.losses.push(loss);
         self.tokens += tokens;
         let silence = self.last_line.elapsed();
-        if silence < LONGEST_SILENCE && self.losses.len() < self.total_steps / FEWEST_LINES && steps_done < self.total_steps {
+        if silence < LONGEST_SILENCE
+            && self.losses.len() < self.total_steps / FEWEST_LINES
+            && steps_done < self.total_steps
+        {
             return;
         }
-        let left = self.started.elapsed().mul_f64((self.total_steps - steps_done) as f64 / self.steps_since_start as f64);
+        let left =
+            self.started.elapsed().mul_f64((self.total_steps - steps_done) as f64 / self.steps_since_start as f64);
         eprintln!(
             "step {steps_done}/{}, loss {:.4}, {:.0} tokens/s, {} left",
             self.total_steps,

@@ -22,13 +22,15 @@ pub fn prune<'a>(
     }
     let is_latin = |id: usize| pieces[id].0.chars().all(|c| c <= 'ÿ' || c == WORD_START || c == '€');
     let is_essential = |id: usize| id < Vocabulary::SPECIAL.len() || is_latin(id) && pieces[id].0.chars().count() == 1;
-    let (mut kept, mut optional): (Vec<_>, Vec<_>) = (0..pieces.len()).filter(|&id| is_latin(id)).partition(|&id| is_essential(id));
+    let (mut kept, mut optional): (Vec<_>, Vec<_>) =
+        (0..pieces.len()).filter(|&id| is_latin(id)).partition(|&id| is_essential(id));
     optional.sort_by(|&a, &b| texts_with[b].cmp(&texts_with[a]).then(pieces[b].1.total_cmp(&pieces[a].1)));
     kept.extend(optional.into_iter().take(size.saturating_sub(kept.len())));
     kept.sort_unstable();
 
     let width = pretrained.shape.width;
-    let rows: Vec<f32> = kept.iter().flat_map(|id| &pretrained.token_embeddings[id * width..][..width]).copied().collect();
+    let rows: Vec<f32> =
+        kept.iter().flat_map(|id| &pretrained.token_embeddings[id * width..][..width]).copied().collect();
     // The model file stores scores as 32-bit floats, and training must tokenise as inference will.
     let pieces = kept.iter().map(|&id| (pieces[id].0.clone(), f64::from(pieces[id].1 as f32))).collect();
     let embeddings = Embeddings {

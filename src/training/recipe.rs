@@ -84,7 +84,7 @@ pub struct Source {
     /// The weight of its gold spans in the loss.
     #[serde(default = "full_weight")]
     pub span_weight: f32,
-    /// The chance of a view being set in the middle of ordinary text.
+    /// The chance of a view being set among the NEITHER texts of the sources that leave this at zero.
     #[serde(default)]
     pub surround: f64,
     /// Whether its validation spans choose the span thresholds.
@@ -109,20 +109,27 @@ impl Recipe {
         let is_name = |name: &String| {
             name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
         };
-        let mut chances = [augment.lower_case, augment.add_link, augment.sentences, augment.replace_word, learning.warm_up]
-            .into_iter()
-            .chain([export.sure_accuracy, learning.layer_decay])
-            .chain(sources.iter().map(|source| source.surround));
+        let mut chances =
+            [augment.lower_case, augment.add_link, augment.sentences, augment.replace_word, learning.warm_up]
+                .into_iter()
+                .chain([export.sure_accuracy, learning.layer_decay])
+                .chain(sources.iter().map(|source| source.surround));
         let mut views = sources.iter().flat_map(|source| [source.views, source.span_views]);
         let rules = [
             (is_name(&self.name), "name may hold only letters, digits, '-', '_' and '.'"),
             ((16..=512).contains(&self.window), "window must be from 16 to 512"),
-            (self.validation_share > 0.0 && self.validation_share <= 0.5, "validation_share must be above 0, up to 0.5"),
+            (
+                self.validation_share > 0.0 && self.validation_share <= 0.5,
+                "validation_share must be above 0, up to 0.5",
+            ),
             (learning.passes > 0 && learning.rate > 0.0, "passes and rate must be above 0"),
             (learning.batch_tokens >= self.window, "batch_tokens must be at least the window"),
             ((0.0..1.0).contains(&learning.dropout), "dropout must be from 0 to below 1"),
             (chances.all(|chance| (0.0..=1.0).contains(&chance)), "chances and shares must be from 0 to 1"),
-            (!sources.is_empty() && views.all(|views| (0.0..=100.0).contains(&views)), "sources need views from 0 to 100"),
+            (
+                !sources.is_empty() && views.all(|views| (0.0..=100.0).contains(&views)),
+                "sources need views from 0 to 100",
+            ),
             (Matrix::BITS.contains(&export.embedding_bits), "embedding_bits must be from 2 to 8"),
             ((2..=Linear::MAX_BITS).contains(&export.weight_bits), "weight_bits must be from 2 to 7"),
             (export.ngram_buckets > 0 && export.ngram_buckets % 8 == 0, "ngram_buckets must be a multiple of 8"),

@@ -48,7 +48,10 @@ pub fn train(recipe: &Recipe, options: &Options) -> Result<(), TrainError> {
     if let Some(run) = &recipe.start_from {
         [weights, _, _] = Checkpoint::load(&options.run_file(run, CHECKPOINT), &weights)?.0.state;
     }
-    teachers::label(&mut dataset.training, &Vec::from_iter(recipe.teachers.iter().map(|run| options.run_file(run, MODEL))))?;
+    teachers::label(
+        &mut dataset.training,
+        &Vec::from_iter(recipe.teachers.iter().map(|run| options.run_file(run, MODEL))),
+    )?;
     let passes = batches::plan(recipe, &dataset.training, &reader.vocabulary);
     let weights = fine_tune(recipe, options, &reader, weights, &passes, &dataset.validation)?;
     export(recipe, options, reader, &weights, &dataset.validation)
@@ -58,7 +61,8 @@ pub fn train(recipe: &Recipe, options: &Options) -> Result<(), TrainError> {
 fn prepare(recipe: &Recipe, options: &Options, texts: &[Text]) -> Result<(Reader, Weights), TrainError> {
     let pretrained = Pretrained::load(&hub::locate(&recipe.encoder, &options.cache)?, recipe.window)?;
     let words = texts.iter().map(|text| text.words.as_slice());
-    let (vocabulary, embeddings) = prune::prune(&pretrained, words, recipe.export.vocabulary, recipe.export.embedding_bits);
+    let (vocabulary, embeddings) =
+        prune::prune(&pretrained, words, recipe.export.vocabulary, recipe.export.embedding_bits);
     let ngrams = logistic::fit_ngrams(texts, recipe.export.ngram_buckets);
     let (name, shape, calibration) = (recipe.name.clone(), pretrained.shape, Calibration::default());
     Ok((Reader { name, shape, vocabulary, embeddings, ngrams, calibration }, pretrained.weights))
@@ -75,7 +79,11 @@ fn fine_tune(
     let (path, fingerprint) = (options.run_file(&recipe.name, CHECKPOINT), fingerprint(recipe, passes));
     let total_steps = passes.iter().map(Vec::len).sum();
     eprintln!("{total_steps} steps over {} tokens", passes.iter().flatten().map(batches::tokens).sum::<usize>());
-    let start = if options.restart || !path.exists() { Checkpoint::at_start(weights) } else { resume(&path, &weights, &fingerprint)? };
+    let start = if options.restart || !path.exists() {
+        Checkpoint::at_start(weights)
+    } else {
+        resume(&path, &weights, &fingerprint)?
+    };
     let mut learner = Learner::new(recipe, &options.machine, reader, total_steps, &start);
     drop(start);
     let (mut progress, mut saved) = (Progress::new(total_steps), Instant::now());
@@ -97,7 +105,13 @@ fn fine_tune(
         if !remaining.is_empty() && number < passes.len() {
             let network = learner.weights().quantise(recipe.export.weight_bits);
             let scores = validate::quantised_scores(reader, &network, &Vec::from_iter(validation));
-            report(&format!("after pass {number}"), recipe, &calibrate(recipe, validation, &scores), validation, &scores);
+            report(
+                &format!("after pass {number}"),
+                recipe,
+                &calibrate(recipe, validation, &scores),
+                validation,
+                &scores,
+            );
         }
     }
     Ok(learner.weights())
@@ -120,14 +134,20 @@ fn fingerprint(recipe: &Recipe, passes: &[Vec<Batch>]) -> String {
     hasher.update(settings.to_string().as_bytes());
     for example in passes.iter().flatten().flatten() {
         hasher.update(bytemuck::cast_slice(&example.ids));
-        hasher.update(example.verdict.map_or("", |verdict| verdict.name()).as_bytes());
+        hasher.update(&Vec::from_iter(example.verdicts.iter().map(|&verdict| verdict as u8)));
         hasher.update(bytemuck::cast_slice(&example.roles));
         hasher.update(&example.span_weight.to_le_bytes());
     }
     format!("{:08x}", hasher.finalize())
 }
 
-fn export(recipe: &Recipe, options: &Options, mut reader: Reader, weights: &Weights, validation: &[Text]) -> Result<(), TrainError> {
+fn export(
+    recipe: &Recipe,
+    options: &Options,
+    mut reader: Reader,
+    weights: &Weights,
+    validation: &[Text],
+) -> Result<(), TrainError> {
     let network = weights.quantise(recipe.export.weight_bits);
     let scores = validate::quantised_scores(&reader, &network, &Vec::from_iter(validation));
     reader.calibration = calibrate(recipe, validation, &scores);
@@ -141,7 +161,13 @@ fn export(recipe: &Recipe, options: &Options, mut reader: Reader, weights: &Weig
 }
 
 /// Prints each source's headline figures, and returns all of them.
-fn report(when: &str, recipe: &Recipe, calibration: &Calibration, texts: &[Text], scores: &[Scores]) -> serde_json::Value {
+fn report(
+    when: &str,
+    recipe: &Recipe,
+    calibration: &Calibration,
+    texts: &[Text],
+    scores: &[Scores],
+) -> serde_json::Value {
     eprintln!("Validation {when}:");
     let reports = validate::reports(recipe, calibration, texts, scores);
     reports.iter().for_each(|(source, report)| eprintln!("  {source}: {}", report.summary()));

@@ -30,9 +30,10 @@ pub fn float_scores(reader: &Reader, weights: &Weights, machine: &Machine, texts
         let windows: Vec<_> = passages.iter().flat_map(Passage::embedded).collect();
         let (logits, starts) = machine.forward(&network, reader.shape, &windows, Dropout::default());
         let logits = values(&logits);
-        let mut logits = windows.iter().zip(starts).map(|(window, start)| {
-            logits[start * OUTPUTS..][..window.len() / reader.shape.width * OUTPUTS].to_vec()
-        });
+        let mut logits = windows
+            .iter()
+            .zip(starts)
+            .map(|(window, start)| logits[start * OUTPUTS..][..window.len() / reader.shape.width * OUTPUTS].to_vec());
         for passage in &passages {
             scores.push(passage.scores(&logits.by_ref().take(passage.window_count()).collect::<Vec<_>>()));
         }
@@ -44,7 +45,8 @@ pub fn float_scores(reader: &Reader, weights: &Weights, machine: &Machine, texts
 pub fn reports(recipe: &Recipe, calibration: &Calibration, texts: &[Text], scores: &[Scores]) -> Vec<(String, Report)> {
     let report = |source: usize| {
         let own = texts.iter().zip(scores).filter(|(text, _)| text.source == source);
-        let predict = |(text, scores): (&Text, _)| Prediction::from(calibration.decode(&text.record.text, &text.words, scores));
+        let predict =
+            |(text, scores): (&Text, _)| Prediction::from(calibration.decode(&text.record.text, &text.words, scores));
         Report::new(own.clone().map(|(text, _)| &text.record), &own.map(predict).collect::<Vec<_>>())
     };
     let all = recipe.sources.iter().enumerate().map(|(index, source)| (source.path.clone(), report(index)));

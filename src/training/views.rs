@@ -1,6 +1,7 @@
 //! The varied views of a text that training sees, so that it learns from meaning and not from form or source.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use rand::RngExt;
 use rand::distr::{Alphanumeric, SampleString};
@@ -19,6 +20,8 @@ pub struct View {
     /// Each with its roles, which count for nothing if `span_weight` is zero.
     pub words: Vec<(Word, RoleTargets)>,
     pub verdict: Option<Verdict>,
+    /// The words that have the verdict. Any others are ordinary text set around them.
+    pub own: Range<usize>,
     pub span_weight: f32,
 }
 
@@ -47,14 +50,14 @@ impl<'a> Viewer<'a> {
     /// The whole text, for its verdict and any spans.
     pub fn whole(&self, text: &Text, language: Language, random: &mut ChaCha8Rng) -> View {
         let mut view = self.plain(text, Some(text.record.category));
-        if random.random_bool(self.recipe.sources[text.source].surround) {
-            self.surround(&mut view, language, random);
-        }
         if random.random_bool(self.recipe.augment.add_link) {
             let host = LINK_HOSTS[random.random_range(0..LINK_HOSTS.len())];
             let link = text::words(&format!("https://{host}/{}", Alphanumeric.sample_string(random, 5)));
             let at = if random.random_bool(0.2) { 0 } else { view.words.len() };
             view.words.splice(at..at, link.into_iter().map(|word| (word, NO_ROLE)));
+        }
+        if random.random_bool(self.recipe.sources[text.source].surround) {
+            self.surround(&mut view, language, random);
         }
         self.vary_case(view, random)
     }
@@ -80,14 +83,14 @@ impl<'a> Viewer<'a> {
     fn plain(&self, text: &Text, verdict: Option<Verdict>) -> View {
         let roles = text.roles.iter().flatten().copied().chain(std::iter::repeat(NO_ROLE));
         let span_weight = if text.roles.is_some() { self.recipe.sources[text.source].span_weight } else { 0.0 };
-        View { words: text.words.iter().cloned().zip(roles).collect(), verdict, span_weight }
+        View { words: text.words.iter().cloned().zip(roles).collect(), verdict, own: 0..usize::MAX, span_weight }
     }
 
     /// Sets the text among ordinary sentences, as a paragraph is in a long message, keeping to about one window.
     fn surround(&self, view: &mut View, language: Language, random: &mut ChaCha8Rng) {
         let Some(ordinary) = self.ordinary.get(&language) else { return };
         let room = (self.recipe.window * 2 / 3).saturating_sub(view.words.len());
-        let wanted = random.random_range(room / 3..=room);
+        let wanted = random.random_range(room / 4..=room);
         let mut filler: Vec<Word> = Vec::new();
         while filler.len() < wanted {
             filler.extend(ordinary[random.random_range(0..ordinary.len())].iter().take(wanted - filler.len()).cloned());
@@ -95,6 +98,7 @@ impl<'a> Viewer<'a> {
         let breaks: Vec<usize> = text::sentences(&filler).iter().map(|sentence| sentence.end).chain([0]).collect();
         let at = breaks[random.random_range(0..breaks.len())];
         let mut words: Vec<_> = filler.into_iter().map(|word| (word, NO_ROLE)).collect();
+        view.own = at..at + view.words.len();
         words.splice(at..at, view.words.drain(..));
         view.words = words;
     }

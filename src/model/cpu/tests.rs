@@ -31,8 +31,10 @@ fn every_instruction_set_multiplies_exactly() {
     check((1..15usize, 1..6usize, 1..150usize, any::<u32>(), 0..3), |(count, groups, outputs, seed, style)| {
         let inputs = groups * 16;
         // Signs alone give the extreme levels, at which a 16-bit sum would saturate.
-        let styled = |values: Vec<f32>| values.into_iter().map(|value| [value, value.signum(), 1.0][style as usize]).collect();
-        let (rows, weights): (Vec<_>, Vec<_>) = (styled(noise(count * inputs, seed)), styled(noise(outputs * inputs, !seed)));
+        let styled =
+            |values: Vec<f32>| values.into_iter().map(|value| [value, value.signum(), 1.0][style as usize]).collect();
+        let (rows, weights): (Vec<_>, Vec<_>) =
+            (styled(noise(count * inputs, seed)), styled(noise(outputs * inputs, !seed)));
         let linear = Linear { weights: Matrix::quantise(&weights, inputs, Linear::MAX_BITS), bias: noise(outputs, 1) };
         for instructions in Instructions::available() {
             let product = instructions.product(&rows, &PackedLinear::new(&linear, instructions.panel_columns()));
@@ -51,7 +53,8 @@ fn attention_is_a_softmax_over_each_head() {
         let rows: Vec<f32> = noise(tokens * 3 * width, seed).iter().map(|value| value * 3.0).collect();
         let part = |token: usize, part: usize, column: usize| &rows[(token * 3 + part) * width + column..][..head];
         let mut expected = Vec::new();
-        for (token, column) in (0..tokens).flat_map(|token| (0..width).step_by(head).map(move |column| (token, column))) {
+        for (token, column) in (0..tokens).flat_map(|token| (0..width).step_by(head).map(move |column| (token, column)))
+        {
             let score = |key| part(token, 0, column).iter().zip(part(key, 1, column)).map(|(q, k)| q * k).sum::<f32>();
             let weights: Vec<f32> = (0..tokens).map(|key| (score(key) / (head as f32).sqrt()).exp()).collect();
             let mixed = |at: usize| (0..tokens).map(|key| weights[key] * part(key, 2, column)[at]).sum::<f32>();
@@ -86,7 +89,8 @@ fn add_norm_standardises_the_sum() {
         let sums: Vec<f32> = rows.iter().zip(&update).map(|(row, update)| row + update).collect();
         let mean = sums.iter().sum::<f32>() / width as f32;
         let spread = (sums.iter().map(|sum| (sum - mean).powi(2)).sum::<f32>() / width as f32 + 0.01).sqrt();
-        let expected: Vec<f32> = (0..width).map(|at| (sums[at] - mean) / spread * norm.gain[at] + norm.bias[at]).collect();
+        let expected: Vec<f32> =
+            (0..width).map(|at| (sums[at] - mean) / spread * norm.gain[at] + norm.bias[at]).collect();
         float::add_norm(&mut rows, &update, &norm, 0.01);
         prop_assert!(largest_difference(&rows, &expected) < 1e-5);
         Ok(())

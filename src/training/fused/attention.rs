@@ -19,7 +19,7 @@ pub fn attention(query_key_value: Tensor<2>, shape: Shape, lengths: Vec<usize>) 
             [for_each_window(&lengths, 3 * width, |start, result| {
                 let input = &input[start * 3 * width..][..result.len()];
                 let gradient = &gradient[start * width..][..result.len() / 3];
- dispatch!(Level::new(), simd => backward(simd, input, gradient, &shape, result));
+                dispatch!(Level::new(), simd => backward(simd, input, gradient, &shape, result));
             })]
         })
     })
@@ -59,7 +59,9 @@ fn backward<S: Simd>(simd: S, input: &[f32], gradient: &[f32], shape: &Shape, re
 
             // Keys and values sum over the queries, so here the lanes run along a head.
             let by_query = &mut by_query[..size.min(tokens - first)];
-            for (part, factors, rows, stride) in [(1, &of_scores, queries, 3 * width), (2, &block.weights, gradient, width)] {
+            for (part, factors, rows, stride) in
+                [(1, &of_scores, queries, 3 * width), (2, &block.weights, gradient, width)]
+            {
                 for (vector, flat) in factors.as_flattened().iter().zip(flat.chunks_exact_mut(S::f32s::LEN)) {
                     vector.store_slice(flat);
                 }
@@ -93,7 +95,13 @@ fn add<S: Simd>(simd: S, totals: &mut [f32], terms: &Lanes<S>) {
 
 /// Normalises `weights`, and turns the gradient of the weights into that of the scores before scaling.
 #[inline(always)]
-fn softmax_gradient<S: Simd>(simd: S, weights: &mut [Lanes<S>], shares: Lanes<S>, scale: f32, gradient: &mut [Lanes<S>]) {
+fn softmax_gradient<S: Simd>(
+    simd: S,
+    weights: &mut [Lanes<S>],
+    shares: Lanes<S>,
+    scale: f32,
+    gradient: &mut [Lanes<S>],
+) {
     for (half, share) in shares.into_iter().enumerate() {
         let mut mean = S::f32s::splat(simd, 0.0);
         for (weights, gradient) in weights.iter_mut().zip(&*gradient) {

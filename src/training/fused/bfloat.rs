@@ -117,7 +117,9 @@ fn pack_columns(values: &[f32], columns: usize, first_column: usize, panels: &mu
         for (panel, (first, second)) in panels.chunks_exact_mut(PANEL * depth).zip(runs) {
             let slots = &mut panel.as_chunks_mut::<PANEL>().0[step];
             match (first.first_chunk::<PANEL>(), second.first_chunk::<PANEL>()) {
-                (Some(first), Some(second)) => (0..PANEL).for_each(|line| slots[line] = pair(first[line], second[line])),
+                (Some(first), Some(second)) => {
+                    (0..PANEL).for_each(|line| slots[line] = pair(first[line], second[line]))
+                }
                 _ => slots.iter_mut().zip(first.iter().zip(second)).for_each(|(slot, (&a, &b))| *slot = pair(a, b)),
             }
         }
@@ -146,7 +148,8 @@ unsafe fn multiply_panel(left: &[u32], strides: (usize, usize), right: &Operand,
             // SAFETY: panels are whole, and the masks keep loads and stores inside a row.
             unsafe {
                 let left = left.as_ptr().add(tile * TILE_ROWS * strides.0);
-                let biases: [_; VECTORS] = std::array::from_fn(|v| _mm512_maskz_loadu_ps(masks[v], bias.as_ptr().add(starts[v])));
+                let biases: [_; VECTORS] =
+                    std::array::from_fn(|v| _mm512_maskz_loadu_ps(masks[v], bias.as_ptr().add(starts[v])));
                 let mut sums = [biases; TILE_ROWS];
                 for (step, lines) in panel.as_chunks::<PANEL>().0.iter().enumerate() {
                     let lines = std::mem::transmute::<[u32; PANEL], [__m512bh; VECTORS]>(*lines);
@@ -159,7 +162,11 @@ unsafe fn multiply_panel(left: &[u32], strides: (usize, usize), right: &Operand,
                 }
                 for (row, sums) in sums.into_iter().enumerate() {
                     for vector in (0..VECTORS).filter(|_| row < rows) {
-                        _mm512_mask_storeu_ps(product.as_mut_ptr().add(row * columns + starts[vector]), masks[vector], sums[vector]);
+                        _mm512_mask_storeu_ps(
+                            product.as_mut_ptr().add(row * columns + starts[vector]),
+                            masks[vector],
+                            sums[vector],
+                        );
                     }
                 }
             }

@@ -53,7 +53,7 @@ pub fn add_norm(update: Tensor<2>, residual: Tensor<2>, norm: &Affine, epsilon: 
             .enumerate()
             .map(|(task, (output, update, residual))| {
                 let mask = Mask::new(dropout, task * size);
- dispatch!(Level::new(), simd => forward(simd, update, residual, [&gain, &bias], epsilon, mask, output))
+                dispatch!(Level::new(), simd => forward(simd, update, residual, [&gain, &bias], epsilon, mask, output))
             })
             .collect();
         (output, move |gradient: &[f32]| {
@@ -63,14 +63,23 @@ pub fn add_norm(update: Tensor<2>, residual: Tensor<2>, norm: &Affine, epsilon: 
                     .into_par_iter()
                     .map(|(kept, gradient, of_update, of_residual)| dispatch!(Level::new(), simd => backward(simd, kept, &gain, gradient, of_update, of_residual)))
                     .collect();
-            let total = |half: usize| (0..gain.len()).map(|at| partial_sums.iter().map(|sums| sums[half][at]).sum()).collect();
+            let total =
+                |half: usize| (0..gain.len()).map(|at| partial_sums.iter().map(|sums| sums[half][at]).sum()).collect();
             [of_update, of_residual, total(0), total(1)]
         })
     })
 }
 
 #[inline(always)]
-fn forward<S: Simd>(simd: S, update: &[f32], residual: &[f32], norm: [&[f32]; 2], epsilon: f32, mask: Mask, output: &mut [f32]) -> Standardised {
+fn forward<S: Simd>(
+    simd: S,
+    update: &[f32],
+    residual: &[f32],
+    norm: [&[f32]; 2],
+    epsilon: f32,
+    mask: Mask,
+    output: &mut [f32],
+) -> Standardised {
     let [gain, bias] = norm;
     let mut kept = Standardised { rows: residual.to_vec(), factors: Vec::new(), mask };
     for (index, (value, update)) in kept.rows.iter_mut().zip(update).enumerate() {
@@ -87,7 +96,14 @@ fn forward<S: Simd>(simd: S, update: &[f32], residual: &[f32], norm: [&[f32]; 2]
 
 /// Returns this task's share of the gradients of the gain and the bias.
 #[inline(always)]
-fn backward<S: Simd>(simd: S, kept: &Standardised, gain: &[f32], gradient: &[f32], of_update: &mut [f32], of_residual: &mut [f32]) -> [Vec<f32>; 2] {
+fn backward<S: Simd>(
+    simd: S,
+    kept: &Standardised,
+    gain: &[f32],
+    gradient: &[f32],
+    of_update: &mut [f32],
+    of_residual: &mut [f32],
+) -> [Vec<f32>; 2] {
     let width = gain.len();
     let (mut of_gain, mut of_bias) = (vec![0.0; width], vec![0.0; width]);
     for (index, result) in of_residual.chunks_exact_mut(width).enumerate() {

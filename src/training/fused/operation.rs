@@ -29,12 +29,16 @@ impl std::ops::Deref for Values {
 
 /// `forward` returns the output, with as many rows as the first input, and a function from the output's gradient to
 /// each input's.
-pub fn operation<const N: usize, G>(inputs: [Tensor<2>; N], forward: impl FnOnce([Values; N]) -> (Vec<f32>, G)) -> Tensor<2>
+pub fn operation<const N: usize, G>(
+    inputs: [Tensor<2>; N],
+    forward: impl FnOnce([Values; N]) -> (Vec<f32>, G),
+) -> Tensor<2>
 where
     G: Fn(&[f32]) -> [Vec<f32>; N] + Send + Sync + 'static,
 {
     let rows = inputs.each_ref().map(|input| input.dims()[0]);
-    let inputs = inputs.map(|input| input.try_into_primitive::<Autodiff<Flex>>().expect("a tensor on the training CPU"));
+    let inputs =
+        inputs.map(|input| input.try_into_primitive::<Autodiff<Flex>>().expect("a tensor on the training CPU"));
     let (output, gradient) = forward(inputs.each_ref().map(|input| Values::new(input.primitive().clone())));
     let output = with_rows(output, rows[0]);
     let step = Step { gradient: Arc::new(gradient), rows };

@@ -6,7 +6,8 @@ use crate::testing::{largest_difference, noise};
 use crate::training::Machine;
 use crate::training::weights::{Floats, values};
 
-const SHAPE: Shape = Shape { layers: 2, width: 80, attention_heads: 2, feed_forward_width: 112, window: 64, norm_epsilon: 1e-5 };
+const SHAPE: Shape =
+    Shape { layers: 2, width: 80, attention_heads: 2, feed_forward_width: 112, window: 64, norm_epsilon: 1e-5 };
 
 /// The logits of three windows, then the gradient of every weight.
 fn logits_and_gradients(machine: &Machine) -> Vec<Vec<f32>> {
@@ -44,8 +45,10 @@ fn dropout_drops_its_share_of_the_update_and_of_its_gradient() {
     let device = Machine::Cpu.device();
     let rows = |seed| matrix(noise(200 * 80, seed), 80, &device).require_grad();
     let (update, residual) = (rows(1), rows(2));
-    let norm = Affine { weight: matrix(vec![1.0; 80], 80, &device), scales: None, bias: matrix(vec![0.0; 80], 80, &device) };
-    let run = |update: Tensor<2>| norm::add_norm(update, residual.clone(), &norm, 1e-5, Dropout { chance: 0.25, seed: 7 });
+    let norm =
+        Affine { weight: matrix(vec![1.0; 80], 80, &device), scales: None, bias: matrix(vec![0.0; 80], 80, &device) };
+    let run =
+        |update: Tensor<2>| norm::add_norm(update, residual.clone(), &norm, 1e-5, Dropout { chance: 0.25, seed: 7 });
     let output = run(update.clone());
     let gradient = values(&update.grad(&(output.clone() * rows(3)).sum().backward()).unwrap());
     let dropped: Vec<f32> = gradient.iter().map(|&value| f32::from(value == 0.0)).collect();

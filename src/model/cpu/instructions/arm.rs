@@ -32,7 +32,11 @@ impl Dot for Neon {
 
     #[inline(always)]
     unsafe fn accumulate(sums: int32x4_t, weights: int32x4_t, inputs: int32x4_t) -> int32x4_t {
-        unsafe { let (weights, inputs) = (vreinterpretq_s8_s32(weights), vreinterpretq_s8_s32(inputs)); let low = vmull_s8(vget_low_s8(weights), vget_low_s8(inputs)); vpadalq_s16(sums, vpaddq_s16(low, vmull_high_s8(weights, inputs))) }
+        unsafe {
+            let (weights, inputs) = (vreinterpretq_s8_s32(weights), vreinterpretq_s8_s32(inputs));
+            let low = vmull_s8(vget_low_s8(weights), vget_low_s8(inputs));
+            vpadalq_s16(sums, vpaddq_s16(low, vmull_high_s8(weights, inputs)))
+        }
     }
 
     #[inline(always)]

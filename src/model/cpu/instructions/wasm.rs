@@ -43,50 +43,50 @@ impl Dot for Simd128 {
     #[inline(always)]
     unsafe fn store(sums: v128, columns: *mut i32) {
         let whole = i32x4_add(i32x4_shuffle::<0, 2, 0, 2>(sums, sums), i32x4_shuffle::<1, 3, 1, 3>(sums, sums));
-unsafe { v128_store64_lane::<0>(whole, columns.cast()) }
+        unsafe { v128_store64_lane::<0>(whole, columns.cast()) }
     }
 }
 
 #[cfg(feature = "relaxed-simd")]
 mod relaxed {
-use super::*;
-use crate::model::cpu::product::PackedLinear;
+    use super::*;
+    use crate::model::cpu::product::PackedLinear;
 
-#[target_feature(enable = "relaxed-simd")]
-pub unsafe fn with_relaxed_simd(rows: &[f32], linear: &PackedLinear) -> Vec<f32> {
-    unsafe { product::<Relaxed, 4, 2, 8>(rows, linear) }
-}
-
-struct Relaxed;
-
-impl Dot for Relaxed {
-    const COLUMNS: usize = 4;
-    type Input = i8;
-    type Vector = v128;
-
-    #[inline(always)]
-    unsafe fn zero() -> v128 {
-        i32x4_splat(0)
+    #[target_feature(enable = "relaxed-simd")]
+    pub unsafe fn with_relaxed_simd(rows: &[f32], linear: &PackedLinear) -> Vec<f32> {
+        unsafe { product::<Relaxed, 4, 2, 8>(rows, linear) }
     }
 
-    #[inline(always)]
-    unsafe fn load_weights(weights: *const u8) -> v128 {
-        unsafe { v128_load(weights.cast()) }
-    }
+    struct Relaxed;
 
-    #[inline(always)]
-    unsafe fn load_inputs(inputs: *const i8) -> v128 {
-        unsafe { v128_load32_splat(inputs.cast()) }
-    }
+    impl Dot for Relaxed {
+        const COLUMNS: usize = 4;
+        type Input = i8;
+        type Vector = v128;
 
-    #[inline(always)]
-    unsafe fn accumulate(sums: v128, weights: v128, inputs: v128) -> v128 {
-        i32x4_relaxed_dot_i8x16_i7x16_add(inputs, weights, sums)
-    }
+        #[inline(always)]
+        unsafe fn zero() -> v128 {
+            i32x4_splat(0)
+        }
 
-    #[inline(always)]
-    unsafe fn store(sums: v128, columns: *mut i32) {
-        unsafe { v128_store(columns.cast(), sums) }
+        #[inline(always)]
+        unsafe fn load_weights(weights: *const u8) -> v128 {
+            unsafe { v128_load(weights.cast()) }
+        }
+
+        #[inline(always)]
+        unsafe fn load_inputs(inputs: *const i8) -> v128 {
+            unsafe { v128_load32_splat(inputs.cast()) }
+        }
+
+        #[inline(always)]
+        unsafe fn accumulate(sums: v128, weights: v128, inputs: v128) -> v128 {
+            i32x4_relaxed_dot_i8x16_i7x16_add(inputs, weights, sums)
+        }
+
+        #[inline(always)]
+        unsafe fn store(sums: v128, columns: *mut i32) {
+            unsafe { v128_store(columns.cast(), sums) }
+        }
     }
-}
 }

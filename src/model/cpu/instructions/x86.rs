@@ -82,7 +82,9 @@ impl Dot for Avx2 {
 
     #[inline(always)]
     unsafe fn accumulate(sums: __m256i, weights: __m256i, inputs: __m256i) -> __m256i {
-        unsafe { _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_maddubs_epi16(weights, inputs), _mm256_set1_epi16(1))) }
+        unsafe {
+            _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_maddubs_epi16(weights, inputs), _mm256_set1_epi16(1)))
+        }
     }
 
     #[inline(always)]

@@ -1,0 +1,3 @@
+fn main() {
+    plotline::web::page::start();
+}

@@ -1,0 +1,91 @@
+//! Our tokeniser and encoder against Hugging Face's, on the pretrained weights, which the first run downloads.
+
+use std::sync::LazyLock;
+
+use burn::tensor::Device;
+use serde::Deserialize;
+
+use super::fused::Fused;
+use super::machine::Dropout;
+use super::pretrained::Pretrained;
+use super::weights::values;
+use super::{Machine, default_cache, hub, prune};
+use crate::model::cpu::float::add_norm;
+use crate::model::tensor::Padded;
+use crate::testing::{check, largest_difference};
+use crate::text::{Vocabulary, words};
+
+#[derive(Deserialize)]
+struct Reference {
+    encoder: String,
+    columns: Vec<usize>,
+    cases: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+struct Case {
+    text: String,
+    ids: Vec<u32>,
+    /// The last layer's output at `columns`, for each token.
+    states: Vec<f32>,
+}
+
+static LOADED: LazyLock<(Reference, Pretrained)> = LazyLock::new(|| {
+    let reference: Reference = serde_json::from_str(include_str!("../../tests/fixtures/reference.json")).unwrap();
+    let pretrained = Pretrained::load(&hub::locate(&reference.encoder, &default_cache()).unwrap(), 64).unwrap();
+    (reference, pretrained)
+});
+
+#[test]
+fn token_ids_match() {
+    let (reference, pretrained) = &*LOADED;
+    for case in &reference.cases {
+        assert_eq!(
+            Vocabulary::enclose(&pretrained.vocabulary.tokenise(&words(&case.text)).ids),
+            case.ids,
+            "{}",
+            case.text
+        );
+    }
+}
+
+#[test]
+fn encoder_output_matches() {
+    let (reference, pretrained) = &*LOADED;
+    let Pretrained { shape, token_embeddings, position_embeddings, embedding_norm, weights, .. } = pretrained;
+    let embed = |case: &Case| {
+        let mut rows: Vec<f32> = case
+            .ids
+            .iter()
+            .flat_map(|&id| &token_embeddings[id as usize * shape.width..][..shape.width])
+            .copied()
+            .collect();
+        add_norm(&mut rows, position_embeddings, embedding_norm, shape.norm_epsilon);
+        rows
+    };
+    let windows: Vec<_> = reference.cases.iter().map(embed).collect();
+    let check = |states: Vec<f32>, starts: Vec<usize>, tolerance: f32| {
+        for (case, start) in reference.cases.iter().zip(starts) {
+            let rows = states.chunks(shape.width).skip(start).take(case.ids.len());
+            let found: Vec<f32> = rows.flat_map(|row| reference.columns.iter().map(|&column| row[column])).collect();
+            let difference = largest_difference(&found, &case.states);
+            assert!(difference < tolerance, "off by {difference} on {}", case.text);
+        }
+    };
+    let (padded, rows) = Padded::new(&windows, *shape, 0.0, &Device::flex());
+    let starts = (0..windows.len()).map(|index| index * padded.stride).collect();
+    check(values(&weights.to_tensors(&Device::flex()).encode(&padded, rows)), starts, 1e-4);
+
+    let device = Machine::Cpu.device();
+    let (fused, rows) = Fused::new(&windows, *shape, Dropout::default(), &device);
+    check(values(&weights.to_tensors(&device).encode(&fused, rows)), fused.starts(), 0.03);
+}
+
+#[test]
+fn the_smallest_pruned_vocabulary_spells_any_english_or_spanish() {
+    let (vocabulary, _) = prune::prune(&LOADED.1, std::iter::empty(), 0, 4);
+    check("[ -~áéíóúüñÁÉÍÓÚÜÑ¿¡€ªº]{1,30}", |text| {
+        proptest::prop_assert!(!vocabulary.tokenise(&words(&text)).ids.contains(&Vocabulary::UNKNOWN));
+        Ok(())
+    });
+}
