@@ -7,7 +7,7 @@ use std::f32::consts::LOG2_E;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::float::exp2;
+use super::float::Curves;
 use crate::model::Shape;
 
 /// One value for each query of a block.
@@ -77,9 +77,10 @@ impl<S: Simd> Block<S> {
         for scores in &self.weights {
             peaks = [peaks[0].max(scores[0]), peaks[1].max(scores[1])];
         }
+        let curves = Curves::new(simd);
         let mut totals = [S::f32s::splat(simd, 0.0); 2];
         for scores in &mut self.weights {
-            *scores = [exp2::<S>(scores[0] - peaks[0]), exp2::<S>(scores[1] - peaks[1])];
+            *scores = [curves.exp2(scores[0] - peaks[0]), curves.exp2(scores[1] - peaks[1])];
             totals = [totals[0] + scores[0], totals[1] + scores[1]];
         }
         let one = S::f32s::splat(simd, 1.0);

@@ -11,30 +11,54 @@ use crate::model::Norm;
 /// Adding this leaves the nearest integer in the low bits, which is far cheaper than a saturating cast.
 pub const ROUNDER: f32 = 12_582_912.0;
 
-/// Two to the power of `exponent`, which must be below 127, within 0.01%.
-#[inline(always)]
-pub fn exp2<S: Simd>(exponent: S::f32s) -> S::f32s {
-    let exponent = exponent.max(-60.0);
-    let rounded = exponent + ROUNDER;
-    let rest = exponent - (rounded - ROUNDER);
-    let near_one = ((rest * 0.055_171_665 + 0.242_611_12) * rest + 0.693_261) * rest + 0.999_928_07;
-    (near_one.bitcast::<S::u32s>() + (rounded.bitcast::<S::u32s>() << 23)).bitcast()
+/// Approximations of smooth functions, with their constants loaded ahead of the loops that use them.
+#[derive(Clone, Copy)]
+pub struct Curves<S: Simd> {
+    exp2: [S::f32s; 6],
+    normal: [S::f32s; 5],
 }
 
-/// One over the normal distribution function, which is within 0.0001 of a logistic of an odd polynomial.
-#[inline(always)]
-pub fn normal_cdf_reciprocal<S: Simd>(value: S::f32s) -> S::f32s {
-    let value = value.max(-6.0).min(6.0);
-    let square = value * value;
-    exp2::<S>(((square * 0.001_014_263 - 0.106_775_72) * square - 2.301_121_3) * value) + 1.0
+impl<S: Simd> Curves<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        // Hidden from the optimiser, since browsers build a visible vector constant anew at every use.
+        let (exp2, normal) = std::hint::black_box((
+            [-60.0, ROUNDER, 0.055_171_665, 0.242_611_12, 0.693_261, 0.999_928_07],
+            [36.0, 0.001_014_263, 0.106_775_72, 2.301_121_3, 1.0],
+        ));
+        Self {
+            exp2: exp2.map(|value| S::f32s::splat(simd, value)),
+            normal: normal.map(|value| S::f32s::splat(simd, value)),
+        }
+    }
+
+    /// Two to the power of `exponent`, which must be below 127, within 0.01%.
+    #[inline(always)]
+    pub fn exp2(&self, exponent: S::f32s) -> S::f32s {
+        let [floor, rounder, cubic, square, linear, constant] = self.exp2;
+        let exponent = exponent.max(floor);
+        let rounded = exponent + rounder;
+        let rest = exponent - (rounded - rounder);
+        let near_one = (rest * cubic + square) * (rest * rest) + (rest * linear + constant);
+        (near_one.bitcast::<S::u32s>() + (rounded.bitcast::<S::u32s>() << 23)).bitcast()
+    }
+
+    /// One over the normal distribution function, which is within 0.0001 of a logistic of an odd polynomial.
+    #[inline(always)]
+    pub fn normal_cdf_reciprocal(&self, value: S::f32s) -> S::f32s {
+        let [ceiling, quintic, cubic, linear, one] = self.normal;
+        let square = (value * value).min(ceiling);
+        self.exp2((((square * quintic - cubic) * square - linear) * value).min(ceiling)) + one
+    }
 }
 
 pub fn gelu(values: &mut [f32]) {
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &mut [f32]) {
+        let curves = Curves::new(simd);
         for chunk in values.chunks_exact_mut(S::f32s::LEN) {
             let value = S::f32s::from_slice(simd, chunk);
-            (value / normal_cdf_reciprocal::<S>(value)).store_slice(chunk);
+            (value / curves.normal_cdf_reciprocal(value)).store_slice(chunk);
         }
     }
     dispatch!(Level::new(), simd => run(simd, values));

@@ -17,7 +17,7 @@ use operation::operation;
 use rayon::prelude::*;
 
 use super::machine::Dropout;
-use crate::model::cpu::float::{exp2, gelu, normal_cdf_reciprocal};
+use crate::model::cpu::float::{Curves, gelu};
 use crate::model::tensor::{Affine, matrix};
 use crate::model::{Kernels, Shape};
 
@@ -87,13 +87,13 @@ impl Kernels for Fused {
 #[inline(always)]
 fn gelu_gradient<S: Simd>(simd: S, input: &[f32], gradient: &[f32], result: &mut [f32]) {
     const PEAK_DENSITY: f32 = 0.398_942_3;
-    let size = S::f32s::LEN;
+    let (size, curves) = (S::f32s::LEN, Curves::new(simd));
     for ((result, input), gradient) in
         result.chunks_exact_mut(size).zip(input.chunks_exact(size)).zip(gradient.chunks_exact(size))
     {
         let (value, gradient) = (S::f32s::from_slice(simd, input), S::f32s::from_slice(simd, gradient));
-        let density = exp2::<S>(value * value * (-0.5 * std::f32::consts::LOG2_E)) * PEAK_DENSITY;
-        (gradient / normal_cdf_reciprocal::<S>(value) + gradient * value * density).store_slice(result);
+        let density = curves.exp2(value * value * (-0.5 * std::f32::consts::LOG2_E)) * PEAK_DENSITY;
+        (gradient / curves.normal_cdf_reciprocal(value) + gradient * value * density).store_slice(result);
     }
 }
 
