@@ -34,7 +34,7 @@ lint:
 	cargo fmt --check
 	cargo clippy --locked --release --all-targets -- -D warnings
 	cargo clippy $(WASM) --all-targets --features page,worker,gpu,relaxed-simd -- -D warnings
-	cargo clippy $(WASM) --all-targets --features worker -- -D warnings
+	cargo clippy $(WASM) --all-targets --features worker,files-worker -- -D warnings
 	eslint --max-warnings 0 .
 	tsc --project tsconfig.json && tsc --project tsconfig.workers.json
 	stylelint "www/styles/*.css"

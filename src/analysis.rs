@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::batch::Message;
+
 /// How a message frames events. It never says whether the message is true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -130,4 +132,45 @@ pub struct Analysis {
     pub probabilities: Probabilities,
     pub spans: Vec<Span>,
     pub model: String,
+    /// `YYYY-MM-DD`, if the message came from a file that has dates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// Only if the user asked for senders.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sender: Option<String>,
+}
+
+impl Analysis {
+    /// The verdict to show, or `None` if the result is unsure.
+    pub fn shown(&self) -> Option<Verdict> {
+        (!self.unsure).then_some(self.verdict)
+    }
+}
+
+/// All that the model finds in a message. Unlike an [`Analysis`], it has spans whatever the verdict, as PAN asks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reading {
+    pub language: Language,
+    pub probabilities: Probabilities,
+    pub unsure: bool,
+    pub spans: Vec<Span>,
+    pub model: String,
+}
+
+impl Reading {
+    pub fn verdict(&self) -> Verdict {
+        if self.language == Language::Other { Verdict::UnsupportedLanguage } else { self.probabilities.likeliest() }
+    }
+
+    /// As [`Analysis::shown`].
+    pub fn shown(&self) -> Option<Verdict> {
+        (!self.unsure).then_some(self.verdict())
+    }
+
+    pub fn present(&self, message: &Message) -> Analysis {
+        let (Message { id, text, date, sender }, verdict) = (message.clone(), self.verdict());
+        let Self { language, probabilities, unsure, spans, model } = self.clone();
+        let spans = if verdict.is_oppositional() { spans } else { Vec::new() };
+        Analysis { id, text, language, verdict, unsure, probabilities, spans, model, date, sender }
+    }
 }

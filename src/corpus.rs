@@ -89,7 +89,7 @@ pub fn read_predictions(path: &Path) -> Result<Vec<Record>, CorpusError> {
 }
 
 /// The values of a JSON list, or of JSON Lines.
-pub fn json_records(text: &str) -> serde_json::Result<Vec<Value>> {
+fn json_records(text: &str) -> serde_json::Result<Vec<Value>> {
     let mut records = Vec::new();
     for value in serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter() {
         match value? {
@@ -101,7 +101,7 @@ pub fn json_records(text: &str) -> serde_json::Result<Vec<Value>> {
 }
 
 /// An id or a group, which files give as a string or a number.
-pub fn label(value: &Value) -> Option<String> {
+fn label(value: &Value) -> Option<String> {
     value.as_str().map(String::from).or_else(|| value.as_number().map(ToString::to_string))
 }
 

@@ -14,6 +14,7 @@
 
 mod analyser;
 mod analysis;
+pub mod batch;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "cli")]
@@ -23,14 +24,15 @@ pub mod decode;
 pub mod device;
 pub mod exercise;
 mod explain;
-#[cfg(feature = "cli")]
 pub mod export;
-#[cfg(feature = "cli")]
+#[cfg(feature = "files")]
 pub mod import;
 pub mod layout;
+pub mod listing;
 pub mod model;
 #[cfg(feature = "cli")]
 pub mod score;
+pub mod summary;
 #[cfg(test)]
 mod testing;
 pub mod text;
@@ -40,9 +42,10 @@ pub mod training;
 pub mod web;
 #[cfg(feature = "cli")]
 pub mod whole_file;
+pub mod wording;
 
-pub use analyser::{AnalyseError, Analyser, Reading, check_length};
-pub use analysis::{Analysis, Language, Probabilities, Role, Span, Verdict};
+pub use analyser::{AnalyseError, Analyser, check_length};
+pub use analysis::{Analysis, Language, Probabilities, Reading, Role, Span, Verdict};
 pub use explain::{Explanation, Influence};
 
 /// The model that `models/README.md` describes.

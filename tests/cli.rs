@@ -23,7 +23,7 @@ fn path(file: &NamedTempFile) -> &str {
 
 fn analyses(arguments: &[&str], input: &str) -> Vec<Analysis> {
     let output = plotline(&[&["analyse", "--format", "jsonl"], arguments].concat(), input.as_bytes());
-    assert!(output.success, "{}", output.stderr);
+    assert_eq!(output.code, Some(0), "{}", output.stderr);
     output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -99,16 +99,20 @@ fn bad_input_fails_with_its_cause_and_no_output() {
     let cut_model = file(&plotline::SHIPPED_MODEL[..5000]);
     let gold = file(r#"[{"id": 1, "text": "a", "category": "CRITICAL"}]"#);
     let other = file(r#"[{"id": 2, "category": "CRITICAL"}]"#);
-    for (arguments, input, cause) in [
-        (&["analyse"][..], &*"é".repeat(100_001), "100001 characters, and the limit is 100000"),
-        (&["analyse"], " \n", "no message with any text"),
-        (&["analyse", "missing.json"], "", "missing.json"),
-        (&["analyse", "--text", "a", "--model", path(&cut_model)], "", "cut short"),
-        (&["analyse", "--text", "a", "--model", path(&gold)], "", "not a Plotline model file"),
-        (&["evaluate", path(&gold), "--predictions", path(&other)], "", "no prediction has id \"1\""),
+    for (arguments, input, code, cause) in [
+        (&["analyse"][..], &*"é".repeat(100_001), 3, "100001 characters, and the limit is 100000"),
+        (&["analyse"], " \n", 3, "no message with any text"),
+        (&["analyse", "missing.json"], "", 1, "missing.json"),
+        (&["analyse", "--text", "a", "--model", path(&cut_model)], "", 1, "cut short"),
+        (&["analyse", "--text", "a", "--model", path(&gold)], "", 1, "not a Plotline model file"),
+        (&["evaluate", path(&gold), "--predictions", path(&other)], "", 1, "no prediction has id \"1\""),
     ] {
         let output = plotline(arguments, input.as_bytes());
-        assert!(!output.success && output.stdout.is_empty() && output.stderr.contains(cause), "{}", output.stderr);
+        assert!(
+            output.code == Some(code) && output.stdout.is_empty() && output.stderr.contains(cause),
+            "{}",
+            output.stderr
+        );
     }
 }
 
@@ -119,4 +123,36 @@ fn messages_cannot_drive_a_terminal_or_a_spreadsheet() {
         ["table", "csv"].map(|format| plotline(&["analyse", "--format", format], message.as_bytes()).stdout);
     assert!(table.contains("[2J") && !table.contains('\u{1b}') && !csv.contains('\u{1b}'));
     assert!(csv.contains(",\"'=HYPERLINK(\"\"x\"\") "), "{csv}");
+}
+
+#[test]
+fn out_takes_its_format_from_its_ending_and_never_harms_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, report] =
+        ["chat.txt", "report.html"].map(|name| folder.path().join(name).to_str().unwrap().to_string());
+    let chat = format!("3/14/21, 18:05 - +34 600 000 000: <script>{PLOT}\n3/15/21, 18:06 - Ana: <Media omitted>\n");
+    std::fs::write(&input, &chat).unwrap();
+    let output = plotline(&["analyse", &input, "--out", &report], b"");
+    assert!(output.stdout.is_empty() && output.stderr.contains("attachments and deleted messages skipped: 1"));
+    let html = std::fs::read_to_string(&report).unwrap();
+    assert!(
+        html.contains("&lt;script&gt;") && html.contains("2021-03-14") && html.contains(&analyses(&[], PLOT)[0].model)
+    );
+    assert!(!html.contains("<script") && !html.contains("600 000"));
+    assert_eq!(analyses(&[&input, "--senders"], "")[0].sender.as_deref(), Some("+34 600 000 000"));
+
+    let same_input = format!("{}/./chat.txt", folder.path().display());
+    assert!(plotline(&["analyse", &input, "--out", &same_input], b"").stderr.contains("is also an input"));
+    assert_eq!(plotline(&["analyse", "--out", &report], b"[{").code, Some(3));
+    assert_eq!([&input, &report].map(|path| std::fs::read_to_string(path).unwrap()), [chat, html]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_plotline"));
+    let output = command.args(["analyse", "--text", PLOT]).stdout(writer).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
 }

@@ -135,8 +135,8 @@ fn losses(log: &str) -> Vec<f32> {
 #[test]
 fn the_loss_falls_and_the_exported_model_has_learned_both_tasks() {
     let workshop = Workshop::new();
-    let Outcome { success, stderr, .. } = workshop.train(&[]);
-    assert!(success && stderr.contains(" left") && stderr.contains("MCC"), "{stderr}");
+    let Outcome { code, stderr, .. } = workshop.train(&[]);
+    assert!(code == Some(0) && stderr.contains(" left") && stderr.contains("MCC"), "{stderr}");
     let losses = losses(&stderr);
     assert!(losses[losses.len() - 1] < losses[0] / 3.0, "{losses:?}");
     workshop.assert_learned();
@@ -163,13 +163,13 @@ fn a_killed_run_resumes_to_the_same_model() {
 
     workshop.write("recipe.toml", RECIPE.replace("seed = 1", "seed = 2"));
     assert!(workshop.train(&[]).stderr.contains("comes from other settings or data"));
-    assert!(workshop.train(&["--restart"]).success && workshop.model() != model);
+    assert!(workshop.train(&["--restart"]).code == Some(0) && workshop.model() != model);
 }
 
 #[test]
 fn a_student_goes_on_from_one_run_and_learns_spans_from_a_teacher_alone() {
     let workshop = Workshop::new();
-    assert!(workshop.train(&[]).success);
+    assert_eq!(workshop.train(&[]).code, Some(0));
     let corpus = std::fs::read_to_string(workshop.0.path().join("corpus.json")).unwrap();
     workshop.write("corpus.json", corpus.replace("annotations", "ignored"));
     workshop.write("recipe.toml", RECIPE.replace("name = \"tiny\"", "name = \"student\"\nteachers = [\"tiny\"]"));
@@ -185,7 +185,7 @@ fn bad_records_and_settings_are_named_before_training() {
     let workshop = Workshop::new();
     workshop.write("corpus.json", r#"[{"id": "a7", "text": "x", "category": "FAKE"}]"#);
     let outcome = workshop.train(&[]);
-    assert!(!outcome.success && outcome.stderr.contains(r#"corpus.json: record 1 (id "a7"): category "FAKE""#));
+    assert!(outcome.code == Some(1) && outcome.stderr.contains(r#"corpus.json: record 1 (id "a7"): category "FAKE""#));
     assert!(!workshop.0.path().join("cache").exists());
 
     for (from, to, message) in

@@ -1,66 +1,104 @@
 //! `plotline analyse`
 
-use std::io::{self, IsTerminal, Read};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 
 use super::engine::{Engine, read_all};
-use crate::check_length;
-use crate::export::{Exporter, Format};
-use crate::import::{self, Message};
+use crate::export::{Exporter, Format, Style, harmless};
+use crate::import::{self, ImportError, MAX_FILE_BYTES, Message, Options};
+use crate::{check_length, whole_file};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// PAN JSON, JSON Lines, or plain text, which is one message. Standard input if there is no file and no --text
+    /// Telegram or WhatsApp exports, CSV, TSV, xlsx, JSON, JSON Lines or plain text. Standard input if there is no file and no --text
     files: Vec<PathBuf>,
     /// A message to analyse
     #[arg(long, allow_hyphen_values = true)]
     text: Option<String>,
-    #[arg(long, value_enum, default_value_t = Format::Table)]
-    format: Format,
+    /// By default, what the ending of --out says, or else a table
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file, whole or not at all
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write the report in Spanish, and CSV with the semicolons and decimal commas of a Spanish Excel
+    #[arg(long)]
+    spanish: bool,
+    #[command(flatten)]
+    options: Options,
     #[command(flatten)]
     engine: Engine,
 }
 
-pub fn run(Arguments { mut files, text, format, engine }: Arguments) -> Result<()> {
+pub fn run(Arguments { mut files, text, format, out, spanish, options, engine }: Arguments) -> Result<()> {
     if files.is_empty() && text.is_none() {
         files.push("-".into());
     }
+    if let Some(out) = &out {
+        refuse_overwrite(out, files.iter().chain(&engine.model))?;
+    }
     let mut messages = Vec::new();
     if let Some(text) = text {
-        ensure!(!text.trim().is_empty(), "--text is empty");
         check_length(&text)?;
-        messages.push(Message { id: "1".into(), text });
+        ensure!(!text.trim().is_empty(), ImportError::Empty);
+        messages.push(Message { id: "1".into(), text, ..Message::default() });
     }
     for path in &files {
         let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
-        messages.extend(read_file(path, &name).context(name)?);
+        messages.extend(read_file(path, &name, &options).context(name)?);
     }
     let texts: Vec<&str> = messages.iter().map(|message| &*message.text).collect();
     let analyser = engine.start(texts.iter().map(|text| text.len()).sum())?;
-    let mut exporter = Exporter::begin(io::stdout().lock(), format)?;
-    read_all(&analyser, &texts, |index, reading| Ok(exporter.write(&analyser, &messages[index], reading)?))?;
-    Ok(exporter.finish()?)
+
+    let by_ending = out.as_deref().and_then(|out| Format::from_str(out.extension()?.to_str()?, true).ok());
+    let colour = out.is_none()
+        && io::stdout().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let write = |output: &mut dyn Write| {
+        let mut exporter =
+            Exporter::begin(output, format.or(by_ending).unwrap_or(Format::Table), Style { colour, spanish })?;
+        read_all(&analyser, &texts, |index, reading| Ok(exporter.write(&messages[index], &reading)?))?;
+        anyhow::Ok(exporter.finish().map(drop)?)
+    };
+    match &out {
+        Some(out) => {
+            whole_file::replace(out, |file| write(&mut BufWriter::new(file))).with_context(|| out.display().to_string())
+        }
+        None => write(&mut io::stdout().lock()),
+    }
 }
 
-fn read_file(path: &Path, name: &str) -> Result<Vec<Message>> {
-    let imported = import::read(&if path == "-" { standard_input()? } else { std::fs::read(path)? })?;
-    ensure!(!imported.messages.is_empty(), "it has no message with any text");
-    for message in &imported.messages {
-        check_length(&message.text).with_context(|| format!("id {:?}", message.id))?;
-    }
-    if imported.blank > 0 {
-        eprintln!("{name}: entries skipped for having no text: {}", imported.blank);
+fn refuse_overwrite<'a>(out: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    let Ok(target) = out.canonicalize() else { return Ok(()) };
+    ensure!(target.is_file(), "--out {} is not an ordinary file", out.display());
+    let mut inputs = inputs.map(|path| if path == "-" { Path::new("/dev/stdin") } else { path });
+    ensure!(
+        !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)),
+        "--out {} is also an input",
+        out.display()
+    );
+    Ok(())
+}
+
+fn read_file(path: &Path, name: &str, options: &Options) -> Result<Vec<Message>> {
+    let input: Box<dyn Read> = if path == "-" {
+        if io::stdin().is_terminal() {
+            eprintln!("Paste a message, then press Ctrl-D on a new line.");
+        }
+        Box::new(io::stdin())
+    } else {
+        ensure!(path.metadata()?.len() <= MAX_FILE_BYTES as u64, ImportError::TooLarge);
+        Box::new(File::open(path)?)
+    };
+    let mut bytes = Vec::new();
+    input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let imported = import::read(name, &bytes, options)?;
+    for (reason, count) in imported.skipped {
+        eprintln!("{}: {}: {count}", harmless(name), reason.describe());
     }
     Ok(imported.messages)
-}
-
-fn standard_input() -> io::Result<Vec<u8>> {
-    if io::stdin().is_terminal() {
-        eprintln!("Paste a message, then press Ctrl-D on a new line.");
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

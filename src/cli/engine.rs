@@ -22,7 +22,7 @@ pub struct Engine {
     backend: Backend,
     /// A model file to use instead of the built-in one
     #[arg(long, value_name = "PATH")]
-    model: Option<PathBuf>,
+    pub model: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

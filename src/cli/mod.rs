@@ -9,6 +9,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::AnalyseError;
+use crate::corpus::CorpusError;
+use crate::import::ImportError;
+
 /// Says whether a message tells a conspiracy story, is plain criticism, or is neither. It describes framing, never truth.
 #[derive(Parser)]
 #[command(name = "plotline", version)]
@@ -30,8 +34,14 @@ pub fn run() -> ExitCode {
             if error.downcast_ref::<std::io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) =>
         {
             eprintln!("plotline: {}", crate::export::harmless(&format!("{error:#}")));
-            ExitCode::FAILURE
+            exit_code(&error)
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// 3 blames the contents of the input, and 1 anything else. clap gives 2 for a wrong command line.
+fn exit_code(error: &anyhow::Error) -> ExitCode {
+    let is_too_long = matches!(error.downcast_ref(), Some(AnalyseError::TooLong(_)));
+    ExitCode::from(if is_too_long || error.is::<ImportError>() || error.is::<CorpusError>() { 3 } else { 1 })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use spans::{Thresholds, find_spans};
 
 use crate::text::Word;
-use crate::{Probabilities, Reading, Role, Span};
+use crate::{Language, Probabilities, Reading, Role, Span};
 
 /// The settings that `train` fits on the validation split.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,7 @@ impl Default for Calibration {
 }
 
 impl Calibration {
+    /// The caller fills in the model's name.
     pub fn decode(&self, message: &str, words: &[Word], scores: &Scores) -> Reading {
         let probabilities = self.probabilities(scores.evidence);
         let characters: Vec<char> = message.chars().collect();
@@ -42,8 +43,8 @@ impl Calibration {
             }
         }
         spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end), span.role));
-        let unsure = probabilities.of(probabilities.likeliest()) < self.sure_from;
-        Reading { language: scores.language, probabilities, unsure, spans }
+        let unsure = scores.language != Language::Other && probabilities.of(probabilities.likeliest()) < self.sure_from;
+        Reading { language: scores.language, probabilities, unsure, spans, model: String::new() }
     }
 
     /// A message without words, which has no evidence, opposes nothing.

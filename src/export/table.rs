@@ -2,23 +2,30 @@
 
 use std::io::{self, Write};
 
-use crate::{Analysis, Verdict};
+use crate::layout::{Mark, pieces};
+use crate::wording::tone;
+use crate::{Analysis, Role, Verdict};
 
-const EXCERPT_CHARACTERS: usize = 100;
-
-pub fn entry(output: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
-    let Analysis { id, text, verdict, unsure, probabilities, spans, .. } = analysis;
+pub fn entry(output: &mut impl Write, analysis: &Analysis, colour: bool) -> io::Result<()> {
+    let Analysis { id, text, verdict, probabilities, spans, date, sender, .. } = analysis;
+    let paint = |text: &str, role: Option<Role>| match role.filter(|_| colour) {
+        Some(role) => format!("\u{1b}[4;{}m{}\u{1b}[0m", [31, 33, 34, 32, 36, 35][role as usize], harmless(text)),
+        None => harmless(text),
+    };
     let shares = Verdict::CLASSES
         .map(|class| format!("{} {:.0}%", class.name().to_lowercase(), 100.0 * probabilities.of(class)));
-    let result = match verdict {
-        Verdict::UnsupportedLanguage => format!("{}  Plotline reads English and Spanish", verdict.name()),
-        _ => format!("{}  {}", if *unsure { "UNSURE" } else { verdict.name() }, shares.join(", ")),
+    let detail = if *verdict == Verdict::UnsupportedLanguage {
+        "Plotline reads English and Spanish".into()
+    } else {
+        shares.join(", ")
     };
-    let excerpt: String = text.trim().chars().take(EXCERPT_CHARACTERS).collect();
-    let ellipsis = if excerpt.len() < text.trim().len() { "…" } else { "" };
-    writeln!(output, "{}  {result}\n    {}{ellipsis}", harmless(id), harmless(&excerpt))?;
+    let source: Vec<String> = [id].into_iter().chain(date).chain(sender).map(|part| harmless(part)).collect();
+    let pieces = pieces(text, &Vec::from_iter(spans.iter().map(Mark::from)));
+    let text: String =
+        pieces.iter().map(|piece| paint(&piece.text, piece.marks.first().map(|(mark, _)| mark.role))).collect();
+    writeln!(output, "{}  {}  {detail}\n    {}", source.join("  "), tone(analysis.shown()), text.trim())?;
     for span in spans {
-        writeln!(output, "    {:16} {}", span.role.name(), harmless(&span.text))?;
+        writeln!(output, "    {:16} {}", span.role.name(), paint(&span.text, Some(span.role)))?;
     }
     writeln!(output)
 }

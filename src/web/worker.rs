@@ -29,6 +29,10 @@ impl Engine {
         reply(self.0.analyse(&message).await)
     }
 
+    pub async fn read(&self, message: String) -> Result<String, JsValue> {
+        reply(self.0.read(&message).await)
+    }
+
     pub async fn explain(&self, message: String) -> Result<String, JsValue> {
         reply(self.0.explain(&message).await)
     }

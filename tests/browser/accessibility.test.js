@@ -17,6 +17,12 @@ const STATES = {
     await visitor.page.locator("summary").click();
     await visitor.page.locator(".influences").waitFor();
   },
+  async files({ page }) {
+    await page.locator("[href='#files']").click();
+    await page.locator("input[type=file]").setInputFiles("tests/fixtures/chat.txt");
+    await page.locator(".drop [role=status]").waitFor();
+    await page.locator(".results td > button").first().click();
+  },
   async practise({ page }) {
     await page.locator("[href='#practise']").click();
     await page.locator(".markable button").nth(1).click();

@@ -61,6 +61,9 @@ test("the single file that the page offers runs from file:// by itself", async (
 
   const pupil = await (await newVisitor(t, { offline: true })).open(pathToFileURL(file).href);
   assert.equal(await pupil.read(PLOT), "CONSPIRACY");
+  await pupil.goTo("Files");
+  await pupil.page.locator("input[type=file]").setInputFiles("tests/fixtures/messages.xlsx");
+  await pupil.page.getByText("Messages read: 2 of 2").waitFor();
   await pupil.goTo("Practise");
   await pupil.page.getByRole("heading", { name: "Exercise 1" }).waitFor();
 });

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 pub struct Outcome {
-    pub success: bool,
+    pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
@@ -14,7 +14,7 @@ pub fn run(command: &mut Command, input: &[u8]) -> Outcome {
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome { success: output.status.success(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Outcome { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
 pub fn plotline(arguments: &[&str], input: &[u8]) -> Outcome {

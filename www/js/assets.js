@@ -3,12 +3,29 @@
 
 import { ASSET_CACHE } from "./caches.js";
 
+/** @type {Map<string, {file: Promise<Blob>, listeners: Set<(share: number) => void>}>} */
+const requests = new Map();
+
 /**
+ * Gets each file once however many ask for it, unless it fails.
  * @param {string} name
  * @param {(share: number) => void} [onProgress]
  * @returns {Promise<Blob>}
  */
-export async function asset(name, onProgress = () => {}) {
+export function asset(name, onProgress = () => {}) {
+  const listeners = requests.get(name)?.listeners ?? new Set();
+  const file = requests.get(name)?.file ?? obtain(name, (share) => listeners.forEach((listener) => listener(share)));
+  requests.set(name, { file, listeners: listeners.add(onProgress) });
+  file.catch(() => requests.delete(name));
+  return file;
+}
+
+/**
+ * @param {string} name
+ * @param {(share: number) => void} onProgress
+ * @returns {Promise<Blob>}
+ */
+async function obtain(name, onProgress) {
   const embedded = globalThis.document?.querySelectorAll(`script[data-plotline-asset="${name}"]`);
   if (embedded?.length) return decode([...embedded], onProgress);
 

@@ -46,13 +46,13 @@ export class Engine {
 
   /**
    * @param {Build} build
-   * @param {Blob | Promise<Blob>} model
+   * @param {Blob | Promise<Blob>} file The model, or the file to read.
    * @returns {Promise<Engine>}
    */
-  static async open(build, model) {
+  static async open(build, file) {
     const engine = new Engine(build);
     try {
-      await engine.call("open", build.module, await model);
+      await engine.call("open", build.module, await file);
       return engine;
     } catch (error) {
       engine.stop(/** @type {Error} */ (error));

@@ -67,6 +67,15 @@ class Plotline {
     return this.#submit("analyse", text);
   }
 
+  /**
+   * For the page's PAN export: as `analyse`, but with spans whatever the verdict.
+   * @param {string} text
+   * @returns {Promise<unknown>}
+   */
+  read(text) {
+    return this.#submit("read", text);
+  }
+
   /** @type {Api.Plotline["explain"]} */
   explain(text) {
     return this.#submit("explain", text);

@@ -12,8 +12,8 @@ let memory;
  */
 async function answer(method, parameters) {
   if (method === "open") {
-    const [module, model] = parameters;
-    const [exports, bytes] = await Promise.all([wasm_bindgen({ module_or_path: module }), model.arrayBuffer()]);
+    const [module, file] = parameters;
+    const [exports, bytes] = await Promise.all([wasm_bindgen({ module_or_path: module }), file.arrayBuffer()]);
     memory = exports.memory;
     engine = await wasm_bindgen.Engine.open(new Uint8Array(bytes));
     return undefined;

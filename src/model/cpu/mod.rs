@@ -24,10 +24,6 @@ impl Cpu {
         Self { kernels: Int8 { shape, instructions }, network }
     }
 
-    pub fn instructions(&self) -> Instructions {
-        self.kernels.instructions
-    }
-
     /// The logits of one embedded window.
     pub fn run(&self, embedded: Vec<f32>) -> Vec<f32> {
         self.network.forward(&self.kernels, embedded)

@@ -61,3 +61,9 @@ pub fn focus(selector: &'static str) {
         element.and_then(|element| element.dyn_into::<HtmlElement>().ok()?.focus().ok());
     });
 }
+
+/// Lets the browser draw and handle input before long work goes on.
+pub async fn pause() {
+    let timer = js_sys::Promise::new(&mut |resolve, _| _ = window().set_timeout_with_callback(&resolve));
+    _ = wasm_bindgen_futures::JsFuture::from(timer).await;
+}

@@ -3,6 +3,7 @@
 mod about;
 mod browser;
 mod classroom;
+mod files;
 mod highlighted;
 mod model;
 mod phrases;

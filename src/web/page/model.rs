@@ -11,24 +11,39 @@ use crate::{Analysis, Explanation};
 
 #[wasm_bindgen]
 extern "C" {
-    #[derive(Clone)]
-    type Plotline;
-
     #[wasm_bindgen(js_namespace = plotlineHost, js_name = loadModel, catch)]
     async fn load_model(on_progress: &JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_namespace = plotlineHost, js_name = startPool, catch)]
+    pub async fn start_pool(messages: usize) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_namespace = plotlineHost, js_name = startReader, catch)]
+    pub async fn start_reader(file: &web_sys::File) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_namespace = plotlineHost, js_name = isSingleFile)]
     pub fn is_single_file() -> bool;
 
+    /// What those three return: the model, or the file reader, which has only the last three methods.
+    #[derive(Clone)]
+    pub type Worker;
+
     #[wasm_bindgen(method, getter)]
-    fn backend(this: &Plotline) -> String;
+    fn backend(this: &Worker) -> String;
+    #[wasm_bindgen(method, catch)]
+    async fn analyse(this: &Worker, text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn read(this: &Worker, text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    async fn explain(this: &Worker, text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    async fn measure(this: &Worker) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readFile)]
+    pub async fn read_file(this: &Worker, name: &str, options: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn take(this: &Worker) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method)]
-    fn close(this: &Plotline);
-    #[wasm_bindgen(method, catch)]
-    async fn analyse(this: &Plotline, text: &str) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch)]
-    async fn explain(this: &Plotline, text: &str) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch)]
-    async fn measure(this: &Plotline) -> Result<JsValue, JsValue>;
+    pub fn close(this: &Worker);
+}
+
+pub fn parse<T: DeserializeOwned>(reply: Result<JsValue, JsValue>) -> Result<T, JsValue> {
+    Ok(serde_json::from_str(&String::from(js_sys::JSON::stringify(&reply?)?)).map_err(JsError::from)?)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +63,7 @@ pub struct Measurement {
 /// Its calls give `None` while the model is not ready, and [`ModelStatus`] then tells the visitor why.
 #[derive(Clone, Copy)]
 pub struct Model {
-    plotline: StoredValue<Option<Plotline>, LocalStorage>,
+    plotline: StoredValue<Option<Worker>, LocalStorage>,
     status: RwSignal<Status>,
     progress: RwSignal<f64>,
 }
@@ -100,9 +115,7 @@ impl Model {
     }
 
     fn receive<T: DeserializeOwned>(self, reply: Result<JsValue, JsValue>) -> Option<T> {
-        let json = reply.and_then(|value| js_sys::JSON::stringify(&value));
-        let parsed = json.and_then(|json| Ok(serde_json::from_str(&String::from(json)).map_err(JsError::from)?));
-        parsed.inspect_err(|error| self.fail(Status::Stopped, error)).ok()
+        parse(reply).inspect_err(|error| self.fail(Status::Stopped, error)).ok()
     }
 
     fn fail(self, status: Status, error: &JsValue) {

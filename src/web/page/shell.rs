@@ -5,13 +5,19 @@ use leptos::prelude::*;
 use super::about::About;
 use super::browser::remembered;
 use super::classroom::{Classroom, Practise, Teach};
+use super::files::{Files, Job, accept_drops};
 use super::model::{Model, ModelStatus};
 use super::phrases::{Phrase, is_spanish, set_spanish, shell as say, t};
 use super::read::{Desk, Read};
 
 /// Each view's place in the address, and its name.
-const VIEWS: [(&str, Phrase); 4] =
-    [("#read", say::READ), ("#practise", say::PRACTISE), ("#teach", say::TEACH), ("#about", say::ABOUT)];
+const VIEWS: [(&str, Phrase); 5] = [
+    ("#read", say::READ),
+    ("#files", say::FILES),
+    ("#practise", say::PRACTISE),
+    ("#teach", say::TEACH),
+    ("#about", say::ABOUT),
+];
 
 #[component]
 pub fn Shell() -> impl IntoView {
@@ -19,6 +25,9 @@ pub fn Shell() -> impl IntoView {
     provide_context(model);
     provide_context(Desk::new(model));
     provide_context(Classroom::new());
+    let job = Job::new();
+    provide_context(job);
+    accept_drops(job);
 
     let addressed = || {
         let hash = window().location().hash().unwrap_or_default();
@@ -42,6 +51,7 @@ pub fn Shell() -> impl IntoView {
         <main>
             <ModelStatus />
             {move || match current.get().0 {
+                "#files" => Files().into_any(),
                 "#practise" => Practise().into_any(),
                 "#teach" => Teach().into_any(),
                 "#about" => About().into_any(),

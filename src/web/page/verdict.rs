@@ -5,16 +5,15 @@ use leptos::prelude::*;
 use super::highlighted::{Highlighted, Selection};
 use super::phrases::{percent, read as say, t, verdict_meaning, verdict_name};
 use crate::layout::Mark;
+use crate::wording::{shown_name, tone};
 use crate::{Analysis, Verdict};
 
 /// The verdict and the highlighted message.
 #[component]
 pub fn ModelReading(analysis: Analysis, #[prop(optional)] selection: Selection) -> impl IntoView {
-    let Analysis { verdict, unsure, probabilities, text, spans, .. } = analysis;
-    let (tone, name, meaning) = match unsure {
-        true => ("UNSURE", say::UNSURE, say::UNSURE_MEANING),
-        false => (verdict.name(), verdict_name(verdict), verdict_meaning(verdict)),
-    };
+    let shown = analysis.shown();
+    let Analysis { verdict, probabilities, text, spans, .. } = analysis;
+    let (tone, name, meaning) = (tone(shown), shown_name(shown), shown.map_or(say::UNSURE_MEANING, verdict_meaning));
     let bar = move |class: Verdict| {
         let share = probabilities.of(class);
         view! {

@@ -2,6 +2,7 @@
 
 use super::Phrase;
 use crate::Role;
+pub use crate::wording::FRAMING;
 
 pub const PROMPT: Phrase = Phrase("Conspiracy story, or plain criticism?", "¿Relato conspirativo o simple crítica?");
 pub const PLACEHOLDER: Phrase =
@@ -11,10 +12,6 @@ pub const INTRODUCTION: Phrase = Phrase(
     "Plotline sorts a message into one of three kinds, and shows who is cast in which role",
     "Plotline clasifica un mensaje en uno de tres tipos y muestra qué papel se da a cada cual",
 );
-pub const FRAMING: Phrase = Phrase(
-    "This is about how a message is framed, not whether it is true or who wrote it. Real conspiracies exist, criticism is healthy, and the model can be wrong.",
-    "Esto trata de cómo se plantea un mensaje, no de si es cierto ni de quién lo escribió. Existen conspiraciones reales, criticar es sano y el modelo puede equivocarse.",
-);
 pub const READING: Phrase = Phrase("Reading…", "Leyendo…");
 pub const WAITING: Phrase = Phrase("Waiting for the model…", "Esperando al modelo…");
 pub const TOO_LONG: Phrase = Phrase(
@@ -22,7 +19,6 @@ pub const TOO_LONG: Phrase = Phrase(
     "Este mensaje supera el límite de 100 000 caracteres. Prueba por partes.",
 );
 pub const RESULT: Phrase = Phrase("How this message is framed", "Cómo se plantea este mensaje");
-pub const UNSURE: Phrase = Phrase("Not sure", "Sin resultado claro");
 pub const UNSURE_MEANING: Phrase = Phrase(
     "The model cannot tell how this message is framed. Read it and judge for yourself.",
     "El modelo no distingue cómo se plantea este mensaje. Léelo y juzga por tu cuenta.",

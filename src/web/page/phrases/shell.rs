@@ -4,6 +4,7 @@ use super::Phrase;
 
 pub const VIEWS: Phrase = Phrase("Views", "Secciones");
 pub const READ: Phrase = Phrase("Read", "Leer");
+pub const FILES: Phrase = Phrase("Files", "Archivos");
 pub const PRACTISE: Phrase = Phrase("Practise", "Practicar");
 pub const TEACH: Phrase = Phrase("Teach", "Enseñar");
 pub const ABOUT: Phrase = Phrase("How it works", "Cómo funciona");

@@ -16,7 +16,8 @@ use super::highlighted::Selection;
 use super::model::Model;
 use super::phrases::{read as say, t, verdict_name};
 use super::verdict::ModelReading;
-use crate::{Verdict, check_length};
+use crate::wording::shown_name;
+use crate::{Analysis, Verdict, check_length};
 
 #[component]
 pub fn Read() -> impl IntoView {
@@ -28,10 +29,7 @@ pub fn Read() -> impl IntoView {
             </button>
         }
     };
-    let announcement = move || {
-        let Outcome { analysis, .. } = desk.outcome.get()?;
-        Some(if analysis.unsure { say::UNSURE } else { verdict_name(analysis.verdict) }.get())
-    };
+    let announcement = move || Some(shown_name(desk.outcome.read().as_ref()?.analysis.shown()).get());
     let is_blank = Memo::new(move |_| desk.text.read().trim().is_empty());
     let is_too_long = Memo::new(move |_| check_length(&desk.text.read()).is_err());
     let result = move || {
@@ -96,7 +94,6 @@ fn Introduction() -> impl IntoView {
 fn Result(outcome: Outcome) -> impl IntoView {
     let desk: Desk = expect_context();
     let Outcome { analysis, backend } = outcome;
-    let selection = Selection::default();
     let is_read = analysis.verdict != Verdict::UnsupportedLanguage;
     let ran_on = if backend == "webgpu" { say::RAN_ON_GPU } else { say::RAN_ON_CPU };
     let keep = move |_| desk.kept.set(desk.outcome.get().map(|outcome| outcome.analysis));
@@ -106,11 +103,21 @@ fn Result(outcome: Outcome) -> impl IntoView {
                 <h2 id="result-title">{t(say::RESULT)}</h2>
                 {is_read.then(|| view! { <button on:click=keep>{t(say::KEEP)}</button> })}
             </div>
-            <ModelReading analysis=analysis.clone() selection />
-            {analysis.verdict.is_oppositional().then(|| view! { <Legend spans=analysis.spans.clone() selection /> })}
-            {(!analysis.spans.is_empty()).then(|| view! { <Narrative spans=analysis.spans.clone() selection /> })}
-            {is_read.then(|| view! { <Why text=analysis.text.clone() /> })}
+            <Findings analysis=analysis.clone() />
             <p class="small quiet">{t(say::FRAMING)} " " {t(ran_on)}</p>
         </section>
+    }
+}
+
+/// The full view of one message.
+#[component]
+pub fn Findings(analysis: Analysis) -> impl IntoView {
+    let selection = Selection::default();
+    let Analysis { verdict, text, spans, .. } = analysis.clone();
+    view! {
+        <ModelReading analysis selection />
+        {verdict.is_oppositional().then(|| view! { <Legend spans=spans.clone() selection /> })}
+        {(!spans.is_empty()).then(|| view! { <Narrative spans selection /> })}
+        {(verdict != Verdict::UnsupportedLanguage).then(|| view! { <Why text /> })}
     }
 }

@@ -1,0 +1,3 @@
+fn main() {
+    plotline::web::files_worker::start();
+}
