@@ -10,7 +10,7 @@ WASM := --locked --profile web --target wasm32-unknown-unknown --no-default-feat
 PYTHON := $(PLOTLINE_CACHE)/python/bin
 SITE_SOURCES := $(shell find src www models tools/assemble.js -type f) Cargo.toml Cargo.lock Trunk.toml index.html package-lock.json
 
-.PHONY: serve dist cli test lint test-native test-wasm test-browser bench model scores
+.PHONY: serve dist cli test lint test-native test-wasm test-browser bench bench-scale model scores
 .NOTPARALLEL:
 
 serve: dist
@@ -57,6 +57,10 @@ bench: dist cli
 	scripts/setup.sh site browsers python
 	$(PYTHON)/python benches/peers.py build $(PLOTLINE_CACHE)/peers
 	PYTHON=$(PYTHON)/python node benches/run.js $(PLOTLINE_CACHE)/peers
+
+bench-scale: dist cli
+	scripts/setup.sh site browsers
+	node benches/scale.js
 
 model:
 	scripts/setup.sh rust

@@ -9,6 +9,7 @@ import { gzipSync } from "node:zlib";
 
 import { host, launch } from "../tools/harness.js";
 import { CONTENDERS, peerWindows } from "./contenders.js";
+import { header, median, row, spread, texts } from "./figures.js";
 
 /** @import { Message } from "./contenders.js" */
 /** @import { Page } from "playwright-core" */
@@ -16,7 +17,6 @@ import { CONTENDERS, peerWindows } from "./contenders.js";
 const { ONLY = "", PYTHON = "python3" } = process.env;
 const peers = process.argv[2];
 const FOLDERS = { "/plotline/": "dist", "/ort/": "node_modules/onnxruntime-web/dist", "/peers/": peers, "/benches/": "benches" };
-const texts = readFileSync("data/written/test/held-out-topics.jsonl", "utf8").trim().split("\n").map((line) => JSON.parse(line).text);
 
 /** @type {Set<string>} */
 const fetched = new Set();
@@ -26,15 +26,6 @@ const server = await host(FOLDERS, (request, response) => {
   return response.writeHead(200, { "content-type": "text/html" }).end(`<link rel="icon" href="data:,"><script type="module">${setUp}</script>`);
 });
 const browser = await launch();
-
-/** @type {(times: number[]) => number} */
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
-/** @type {(times: number[]) => string} */
-const spread = (times) => `${median(times).toFixed(0)} (${Math.min(...times).toFixed(0)}–${Math.max(...times).toFixed(0)})`;
-/** @type {(...cells: (string | number)[]) => void} */
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-/** @type {(...cells: string[]) => void} */
-const header = (...cells) => console.log(`\n| ${cells.join(" | ")} |\n|${"---|".repeat(cells.length)}`);
 
 /**
  * Each case is a list of rounds, and each round has other messages.

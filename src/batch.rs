@@ -80,7 +80,7 @@ impl Skipped {
 pub enum ImportError {
     #[error("it is over the limit of {} MB, packed or unpacked", MAX_FILE_BYTES / 1_000_000)]
     TooLarge,
-    #[error("it is not a text file, or is damaged at line {line}")]
+    #[error("it is not a text file, or it is damaged or mixes encodings (see line {line})")]
     NotText { line: usize },
     #[error("Plotline reads chat exports, CSV, TSV, xlsx, JSON and plain text, and this is none of them")]
     WrongKind,
@@ -90,7 +90,7 @@ pub enum ImportError {
     SeveralChats(usize),
     #[error("it is not valid JSON ({reason}): if it is a chat export, export it again")]
     Json { line: usize, reason: String },
-    #[error("the quotation mark that opens a cell at line {line} is never closed")]
+    #[error("the quotation marks of a cell at line {line} do not match")]
     OpenQuote { line: usize },
     #[error("row {row} has more cells than the header: put quotation marks around a cell that holds the separator")]
     ExtraCells { row: usize },

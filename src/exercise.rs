@@ -76,16 +76,19 @@ impl ExerciseSet {
     }
 
     /// Adds the exercises whose text is new, and takes the other's title if this set has none.
-    pub fn absorb(&mut self, other: Self) -> Result<(), SetError> {
+    /// Returns how many were passed over for being here already with another key.
+    pub fn absorb(&mut self, other: Self) -> Result<usize, SetError> {
+        let mut differing = 0;
         for exercise in other.exercises {
-            if self.exercises.iter().all(|own| own.text != exercise.text) {
-                self.exercises.push(exercise);
+            match self.exercises.iter().find(|own| own.text == exercise.text) {
+                Some(own) => differing += usize::from(*own != exercise),
+                None => self.exercises.push(exercise),
             }
         }
         if self.title.is_empty() {
             self.title = other.title;
         }
-        if self.exercises.len() > MAX_EXERCISES { Err(SetError::TooLarge) } else { Ok(()) }
+        if self.exercises.len() > MAX_EXERCISES { Err(SetError::TooLarge) } else { Ok(differing) }
     }
 
     pub fn to_json(&self) -> String {

@@ -38,6 +38,8 @@ fn text_standard_input_and_pan_files_give_the_same_result() {
     assert_eq!(from_file[0], from_option[0]);
     let rest: Vec<_> = from_file[1..].iter().map(|analysis| (&*analysis.id, analysis.verdict)).collect();
     assert_eq!(rest, [("9", Verdict::Neither), ("10", Verdict::Neither)]);
+    let ids: Vec<_> = analyses(&["--text", RECIPE, path(&list)], "").into_iter().map(|analysis| analysis.id).collect();
+    assert_eq!(ids, ["1/1", "2/1", "2/9", "2/10"]);
 }
 
 #[test]
@@ -102,6 +104,7 @@ fn bad_input_fails_with_its_cause_and_no_output() {
     for (arguments, input, code, cause) in [
         (&["analyse"][..], &*"é".repeat(100_001), 3, "100001 characters, and the limit is 100000"),
         (&["analyse"], " \n", 3, "no message with any text"),
+        (&["analyse", "--text", "a", "--out", "a.xlsx"], "", 1, "say which --format"),
         (&["analyse", "missing.json"], "", 1, "missing.json"),
         (&["analyse", "--text", "a", "--model", path(&cut_model)], "", 1, "cut short"),
         (&["analyse", "--text", "a", "--model", path(&gold)], "", 1, "not a Plotline model file"),

@@ -1,21 +1,19 @@
 // Trunk's last step. It turns the wasm builds in the staging folder into the site: hashed assets, the public module,
 // the service worker, and the single-file edition.
 
-import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
+import { sha256 } from "./hash.js";
+
 const site = resolve(process.env.TRUNK_STAGING_DIR ?? "");
 if (!process.env.TRUNK_STAGING_DIR) throw new Error("Trunk runs this script: use `make dist`");
 
 /** Small enough for the page to decode one without a visible pause. */
 const EMBEDDED_PART_BYTES = 1 << 20;
-
-/** @type {(contents: string | Buffer) => string} */
-const sha256 = (contents) => createHash("sha256").update(contents).digest("base64");
 
 /**
  * @param {string} entry
@@ -80,7 +78,7 @@ mkdirSync(join(site, "assets"));
 const assets = {};
 for (const [file, bytes] of contents) {
   const { name, ext } = parse(file);
-  assets[file] = publish(`assets/${name}-${createHash("sha256").update(bytes).digest("hex").slice(0, 16)}${ext}`, bytes);
+  assets[file] = publish(`assets/${name}-${sha256(bytes, "hex").slice(0, 16)}${ext}`, bytes);
 }
 const define = { ASSETS: JSON.stringify(assets) };
 const script = bundle("www/js/page.js", { define });

@@ -1,11 +1,13 @@
 // Starts browsers and a static host, for the tests and the benchmark.
 
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, readFileSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, resolve } from "node:path";
 
 import { chromium } from "playwright-core";
 import sirv from "sirv";
+
+import { sha256 } from "./hash.js";
 
 /**
  * @param {string} program A name on PATH, or a path.
@@ -54,4 +56,30 @@ export async function host(folders, intercept) {
   await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(undefined)));
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   return { origin: `http://127.0.0.1:${port}`, stop: () => server.close().closeAllConnections() };
+}
+
+/** @returns {string} The model's path within the site. */
+export const modelPath = () => `assets/${readdirSync("dist/assets").find((file) => file.endsWith(".model"))}`;
+
+/**
+ * Serves the site at `subPath` with a tiny model in place of the shipped one.
+ * @param {string} subPath
+ * @returns {Handler}
+ */
+export function withTinyModel(subPath) {
+  const [shipped, tiny] = [`dist/${modelPath()}`, "tests/fixtures/tiny-v1.model"].map((path) => readFileSync(path));
+  /** @type {(text: string) => string} */
+  const swap = (text) => text.replaceAll(sha256(shipped), sha256(tiny)).replaceAll(`size:${shipped.length}`, `size:${tiny.length}`);
+  const page = readFileSync("dist/index.html", "utf8");
+  const script = page.match(/<script type="module">(.*)<\/script>/s)?.[1] ?? "";
+  /** @type {Record<string, [string, string | Buffer]>} */
+  const replies = {
+    "": ["text/html", swap(page).replace(sha256(script), sha256(swap(script)))],
+    "plotline.js": ["text/javascript", swap(readFileSync("dist/plotline.js", "utf8"))],
+    [modelPath()]: ["application/octet-stream", tiny],
+  };
+  return (request, response) => {
+    const reply = replies[request.url?.slice(subPath.length).split("?")[0] ?? ""];
+    return reply && response.writeHead(200, { "content-type": reply[0] }).end(reply[1]);
+  };
 }

@@ -1,5 +1,6 @@
 //! `plotline analyse`
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
@@ -41,26 +42,26 @@ pub fn run(Arguments { mut files, text, format, out, spanish, options, engine }:
     if let Some(out) = &out {
         refuse_overwrite(out, files.iter().chain(&engine.model))?;
     }
-    let mut messages = Vec::new();
+    let format = format.map_or_else(|| format_of(out.as_deref()), Ok)?;
+    let mut inputs = Vec::new();
     if let Some(text) = text {
         check_length(&text)?;
         ensure!(!text.trim().is_empty(), ImportError::Empty);
-        messages.push(Message { id: "1".into(), text, ..Message::default() });
+        inputs.push(vec![Message { id: "1".into(), text, ..Message::default() }]);
     }
     for path in &files {
         let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
-        messages.extend(read_file(path, &name, &options).context(name)?);
+        inputs.push(read_file(path, &name, &options).context(name)?);
     }
+    let messages = joined(inputs);
     let texts: Vec<&str> = messages.iter().map(|message| &*message.text).collect();
     let analyser = engine.start(texts.iter().map(|text| text.len()).sum())?;
 
-    let by_ending = out.as_deref().and_then(|out| Format::from_str(out.extension()?.to_str()?, true).ok());
     let colour = out.is_none()
         && io::stdout().is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let write = |output: &mut dyn Write| {
-        let mut exporter =
-            Exporter::begin(output, format.or(by_ending).unwrap_or(Format::Table), Style { colour, spanish })?;
+        let mut exporter = Exporter::begin(output, format, Style { colour, spanish })?;
         read_all(&analyser, &texts, |index, reading| Ok(exporter.write(&messages[index], &reading)?))?;
         anyhow::Ok(exporter.finish().map(drop)?)
     };
@@ -70,6 +71,31 @@ pub fn run(Arguments { mut files, text, format, out, spanish, options, engine }:
         }
         None => write(&mut io::stdout().lock()),
     }
+}
+
+fn format_of(out: Option<&Path>) -> Result<Format> {
+    match out.and_then(Path::extension).map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        None | Some("txt") => Ok(Format::Table),
+        Some(ending) => Format::from_str(ending, true)
+            .ok()
+            .with_context(|| format!("say which --format to write in a .{ending} file")),
+    }
+}
+
+/// Where two inputs have an id in common, every id gets its input's number in front.
+fn joined(inputs: Vec<Vec<Message>>) -> Vec<Message> {
+    let mut owners = HashMap::new();
+    let clash = (inputs.iter().enumerate())
+        .any(|(input, messages)| messages.iter().any(|message| *owners.entry(&message.id).or_insert(input) != input));
+    let numbered =
+        (1..).zip(inputs).flat_map(|(number, messages)| messages.into_iter().map(move |message| (number, message)));
+    numbered
+        .map(
+            |(number, message)| {
+                if clash { Message { id: format!("{number}/{}", message.id), ..message } } else { message }
+            },
+        )
+        .collect()
 }
 
 fn refuse_overwrite<'a>(out: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::sigmoid;
 use crate::model::{OUTPUTS, Reader};
-use crate::text::{Tokens, Vocabulary, Window, Word, language, windows};
+use crate::text::{Tokens, Window, Word, language, windows};
 use crate::{Language, Role};
 
 /// A message of up to this many tokens is judged as a whole. A longer one is judged in stretches, so that one paragraph
@@ -83,7 +83,7 @@ impl<'a> Passage<'a> {
     /// The network's input for each window.
     pub fn embedded(&self) -> impl Iterator<Item = Vec<f32>> {
         self.windows.iter().map(|window| {
-            let ids = Vocabulary::enclose(&self.tokens.ids[window.tokens.clone()]);
+            let ids = self.reader.vocabulary.enclose(&self.tokens.ids[window.tokens.clone()]);
             self.reader.embeddings.embed(&ids, &self.reader.shape)
         })
     }

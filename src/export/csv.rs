@@ -53,6 +53,7 @@ mod tests {
     fn cells_are_quoted_and_never_formulas() {
         for (text, expected) in [
             ("a,\"b\"\r\nc", "\"a,\"\"b\"\"\nc\""),
+            ("@\u{2068}Ana\u{2069}", "\"'@Ana\""),
             ("=1+1", "\"'=1+1\""),
             ("\t@SUM(A1)", "\" '@SUM(A1)\""),
             ("a-b;=1\n+2", "\"a-b;'=1\n'+2\""),

@@ -33,10 +33,10 @@ pub fn entry(output: &mut impl Write, analysis: &Analysis, colour: bool) -> io::
 /// Puts text on one line, and keeps it from moving the cursor, sending escape codes or reversing the line.
 pub fn harmless(text: &str) -> String {
     let defuse = |character: char| match character {
-        _ if character.is_whitespace() => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
-        _ if character.is_control() => '\u{fffd}',
-        _ => character,
+        _ if character.is_whitespace() => Some(' '),
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
+        _ if character.is_control() => Some('\u{fffd}'),
+        _ => Some(character),
     };
-    text.chars().map(defuse).collect()
+    text.chars().filter_map(defuse).collect()
 }

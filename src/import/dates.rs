@@ -1,6 +1,9 @@
 //! Reads dates as people and phones spell them. Only a whole file can show whether the day or the month comes first.
 
+use std::sync::LazyLock;
+
 use chrono::{DateTime, Days, NaiveDate};
+use regex_lite::Regex;
 
 use super::{DateOrder, Message, Skipped};
 
@@ -18,6 +21,11 @@ const MONTHS: [[&str; 2]; 12] = [
     ["nov", "nov"],
     ["dec", "dic"],
 ];
+
+/// A time of day, with any zone.
+static TIME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?(gmt|utc)?[+-]\d\d?(:?\d\d)?$| [+-]\d{4})?").expect("a valid pattern")
+});
 
 /// A date read day first, month first and year first. One that can be read only one way is the same in all three.
 type Readings = [Option<NaiveDate>; 3];
@@ -54,10 +62,11 @@ fn likeliest_orders(all: &[Readings]) -> Vec<usize> {
 
 fn readings(spelled: &str) -> Readings {
     let lower = spelled.to_lowercase();
+    let lower = TIME.replace_all(&lower, " ");
     let digits: Vec<&str> = lower.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     let numbers: Vec<u32> = digits.iter().map(|run| run.parse().unwrap_or(u32::MAX)).collect();
-    // The last one, since a Spanish Tuesday also starts with "mar".
-    let month = (lower.rsplit(|c: char| !c.is_alphabetic()))
+    // A Spanish Tuesday starts with "mar" too, so the last name counts, and none does beside a whole numeric date.
+    let month = (lower.rsplit(|c: char| !c.is_alphabetic()).filter(|_| numbers.len() < 3))
         .find_map(|word| (1..).zip(MONTHS).find(|(_, names)| names.iter().any(|name| word.starts_with(name))))
         .map(|(number, _)| number);
     let date = |year: u32, month, day| {
@@ -76,9 +85,7 @@ fn readings(spelled: &str) -> Readings {
             date(number / 10_000, number / 100 % 100, number % 100)
         }
         (_, &[year @ 1900..2200, day, ..], Some(month)) => date(year, month, day),
-        (_, &[day, next, ..], Some(month)) => {
-            date(numbers.iter().copied().find(|&year| year >= 1900).unwrap_or(next), month, day)
-        }
+        (_, &[day, year], Some(month)) => date(year, month, day),
         (_, &[year @ 1900..2200, month, day, ..], None) => date(year, month, day),
         (_, &[first, second, third, ..], None) => {
             return [date(third, second, first), date(third, first, second), date(first, second, third)];

@@ -10,19 +10,19 @@ const NO_SEPARATOR: u8 = 0;
 /// Whether a text that has no telling name is a table: one with several columns, of which one is named as messages.
 pub fn opens(text: &str) -> bool {
     let options = Options::default();
-    let sample: Vec<Row> = rows(text, separator(text, &options)).take(SAMPLE_ROWS).collect();
+    let sample: Vec<Row> = rows(text, separator(text, &options), true).take(SAMPLE_ROWS).collect();
     let header = table::named_header(&sample, &options).map(|index| &sample[index..]);
     matches!(header, Some([header, next, ..]) if header.filled() > 1 && header.cells.len() == next.cells.len())
 }
 
 pub fn read(text: &str, options: &Options) -> Result<Entries, ImportError> {
     let separator = separator(text, options);
-    // A last row of our own, which a cell with an unclosed quotation mark would swallow.
-    let closed = format!("{text}\nend");
-    let mut rows: Vec<Row> = rows(&closed, separator).collect();
-    if let Some(last) = rows.pop().filter(|last| last.cells != ["end"]) {
-        return Err(ImportError::OpenQuote { line: last.number });
+    // Tab-separated text and bare lines often have no quoting, and then a quotation mark is just text.
+    let stray = stray_quote(text, separator);
+    if let Some(line) = stray.filter(|_| ![b'\t', NO_SEPARATOR].contains(&separator)) {
+        return Err(ImportError::OpenQuote { line });
     }
+    let mut rows: Vec<Row> = rows(text, separator, stray.is_none()).collect();
     if rows.iter().any(|row| row.cells.len() > MAX_COLUMNS) {
         return Err(ImportError::TooWide);
     }
@@ -30,9 +30,32 @@ pub fn read(text: &str, options: &Options) -> Result<Entries, ImportError> {
     table::read(&rows, options)
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+/// The line of a quoted cell that does not end at its closing mark. The csv crate would run it into the next rows.
+fn stray_quote(text: &str, separator: u8) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let is_border = |byte: Option<&u8>| byte.is_none_or(|byte| [separator, b'\n', b'\r'].contains(byte));
+    let mut quotes = text.match_indices('"').map(|(at, _)| at).peekable();
+    while let Some(opening) = quotes.find(|&at| is_border(bytes[..at].last())) {
+        let closing = loop {
+            let next = quotes.next();
+            if quotes.next_if(|&after| Some(after - 1) == next).is_none() {
+                break next;
+            }
+        };
+        if !closing.is_some_and(|at| is_border(bytes[at + 1..].iter().find(|&&byte| byte != b' '))) {
+            return Some(1 + text[..opening].matches('\n').count());
+        }
+    }
+    None
+}
+
+fn rows(text: &str, separator: u8, quoting: bool) -> impl Iterator<Item = Row> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .quoting(quoting)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     // Reading a string with no fixed width cannot fail.
     let records = reader.into_records().flatten();
     // A record's position is before any line breaks that precede it.
@@ -51,7 +74,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 /// The separator that reveals a header, or else the one that cuts nearly all rows into equally many cells.
 fn separator(text: &str, options: &Options) -> u8 {
     let merit = |&separator: &u8| {
-        let sample: Vec<Row> = rows(text, separator).take(SAMPLE_ROWS).collect();
+        let sample: Vec<Row> = rows(text, separator, true).take(SAMPLE_ROWS).collect();
         let header = table::named_header(&sample, options).map(|index| sample[index].cells.len());
         let agreeing = |width: usize| sample.iter().filter(|row| row.cells.len() == width).count();
         let most = sample.iter().map(|row| row.cells.len()).filter(|&width| width > 1).map(agreeing).max().unwrap_or(0);

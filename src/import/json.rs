@@ -18,9 +18,13 @@ pub fn read(text: &str, options: &Options) -> Result<Entries, ImportError> {
     }
     let mut header = Row { number: 0, cells: Vec::new() };
     let mut rows = Vec::new();
-    for value in serde_json::Deserializer::from_str(text).into_iter() {
-        let value = value.map_err(|error| ImportError::Json { line: error.line(), reason: error.to_string() })?;
-        for record in records(value) {
+    let values = serde_json::Deserializer::from_str(text).into_iter();
+    let mut values = values
+        .map(|value| value.map_err(|error| ImportError::Json { line: error.line(), reason: error.to_string() }))
+        .peekable();
+    while let Some(value) = values.next() {
+        let is_alone = rows.is_empty() && values.peek().is_none();
+        for record in records(value?, is_alone, options) {
             rows.push(Row { number: rows.len() + 1, cells: cells(record, &mut header.cells)? });
         }
     }
@@ -28,15 +32,17 @@ pub fn read(text: &str, options: &Options) -> Result<Entries, ImportError> {
 }
 
 /// A list, a lone record, or an object that only wraps a list of records, as in `{"data": […]}`.
-fn records(value: Value) -> Vec<Value> {
+fn records(value: Value, is_alone: bool, options: &Options) -> Vec<Value> {
     let is_records = |value: &Value| value.as_array().is_some_and(|list| list.first().is_some_and(Value::is_object));
+    let holds_text = |(name, value): (&String, &Value)| value.is_string() && table::names_text(name, options);
     match value {
         Value::Array(list) => list,
         Value::Object(fields)
-            if fields.values().filter(|value| is_records(value)).count() == 1
-                && !fields.iter().any(|(name, value)| value.is_string() && table::names_text(name)) =>
+            if is_alone
+                && fields.values().filter(|value| is_records(value)).count() == 1
+                && !fields.iter().any(holds_text) =>
         {
-            fields.into_values().filter(is_records).flat_map(records).collect()
+            fields.into_values().filter(is_records).flat_map(|list| records(list, false, options)).collect()
         }
         record => vec![record],
     }

@@ -10,6 +10,8 @@ mod telegram;
 mod whatsapp;
 mod workbook;
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use entries::Entries;
 
@@ -29,12 +31,7 @@ pub fn read(name: &str, bytes: &[u8], options: &Options) -> Result<Imported, Imp
 }
 
 fn read_text(name: &str, bytes: &[u8], options: &Options) -> Result<Entries, ImportError> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..bytes.len().min(ENCODING_SAMPLE_BYTES)], bytes.len() <= ENCODING_SAMPLE_BYTES);
-    let (text, _, damaged) = detector.guess(Some(b"es"), Utf8Detection::Allow).decode(bytes);
-    if let Some(offset) = text.find(|character| character == '\0' || damaged && character == '\u{fffd}') {
-        return Err(ImportError::NotText { line: 1 + text[..offset].matches('\n').count() });
-    }
+    let text = decode(bytes)?;
     let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
     match &*extension {
         "pdf" | "doc" | "xls" | "xlsx" | "zip" | "rtf" | "html" | "htm" => Err(ImportError::WrongKind),
@@ -44,6 +41,26 @@ fn read_text(name: &str, bytes: &[u8], options: &Options) -> Result<Entries, Imp
         _ if whatsapp::opens(&text) => Ok(whatsapp::read(&text)),
         _ if options.column.is_some() || delimited::opens(&text) => delimited::read(&text, options),
         _ => Ok(plain(&text, options)),
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
+    let telling = &bytes[bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0).saturating_sub(16)..];
+    let sample = &telling[..telling.len().min(ENCODING_SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == telling.len());
+    let (text, encoding, damaged) = detector.guess(Some(b"es"), Utf8Detection::Allow).decode(bytes);
+    // UTF-8 with one bad byte passes for a legacy encoding, and then every accent comes out as Ã and a sign.
+    let is_garbled = |offset: usize| {
+        encoding.is_single_byte() && text[offset..].chars().nth(1).is_some_and(|next| ('¡'..='¿').contains(&next))
+    };
+    let fault = text.match_indices(['\0', '\u{fffd}', 'Ã']).find(|&(offset, found)| match found {
+        "Ã" => is_garbled(offset),
+        _ => found == "\0" || damaged,
+    });
+    match fault {
+        Some((offset, _)) => Err(ImportError::NotText { line: 1 + text[..offset].matches('\n').count() }),
+        None => Ok(text),
     }
 }
 

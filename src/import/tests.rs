@@ -83,6 +83,55 @@ fn one_column_keeps_its_commas_and_a_file_with_no_header_keeps_its_first_row() {
 }
 
 #[test]
+fn misleading_names_and_cells_do_not_choose_the_column_or_the_header() {
+    for (file, expected) in [
+        (
+            "Remitente;Respuesta\nUna Dos Tres;Nos mienten\nCuatro Cinco Seis;No creo",
+            &["1||Nos mienten", "2||No creo"][..],
+        ),
+        (
+            "id,type,caption\n1,photo,look at this one\n2,text,they all lie to us",
+            &["1||look at this one", "2||they all lie to us"],
+        ),
+        ("id,text\n1,a\nid,text\n2,b", &["1||a", "2||b"]),
+        ("Tweet,Tweet Text\nhttps://example.org/1,they all lie to us", &["1||they all lie to us"]),
+        ("Marca temporal,¿Qué mensaje has recibido hoy?\n14/3/2021 9:00,uno muy raro", &["1|2021-03-14|uno muy raro"]),
+        ("id\ttext\n1\t\"They lie\n2\the said \"no\" twice", &["1||\"They lie", "2||he said \"no\" twice"]),
+        ("Messages\nid,said\n7.0, it rained all day", &["7||it rained all day"]),
+    ] {
+        assert_eq!(list("a.csv", file), expected);
+    }
+    assert_eq!(
+        list("-", "{\"sentence\": \"they lie to us\", \"spans\": [{\"text\": \"they\"}]}\n".repeat(2))[0],
+        "1||they lie to us"
+    );
+}
+
+#[test]
+fn times_and_weekdays_are_not_taken_for_parts_of_a_date() {
+    for (date, expected) in [
+        ("18:05 16/02/2021", "2021-02-16"),
+        ("martes 16/02/2021", "2021-02-16"),
+        ("2021-02-16T23:30:00.123-05:00", "2021-02-16"),
+        ("Tue, 16 Feb 2021 10:00:00 +0100", "2021-02-16"),
+        ("16 feb 10:30", ""),
+    ] {
+        assert_eq!(list("a.csv", format!("date;text\n{date};a")), [format!("1|{expected}|a")], "{date}");
+    }
+}
+
+#[test]
+fn an_ios_caption_comes_before_its_placeholder() {
+    let entries = [
+        "mira\nesto \u{200e}imagen omitida",
+        "y esto \u{200e}<attached: 1-PHOTO.jpg>",
+        "a.pdf • \u{200e}2 pages \u{200e}document omitted",
+    ];
+    let chat = entries.map(|entry| format!("\u{200e}[14/3/21, 18:05:10] Ana: {entry}\n")).concat();
+    assert_eq!(list("_chat.txt", chat), ["1|2021-03-14|mira\nesto", "2|2021-03-14|y esto"]);
+}
+
+#[test]
 fn an_unclear_column_is_asked_for() {
     let file = "id,headline,story\n7,the first short headline,the first longer story";
     let with = |column: &str| listed("a.csv", file, &Options { column: Some(column.into()), ..Options::default() });
@@ -118,6 +167,8 @@ fn whatsapp_reads_alike_from_every_phone() {
         ("\u{200e}[3/14/21, 6:05:09\u{202f}PM] ", "\u{200e}image omitted"),
         ("14/3/2021 6:05\u{a0}p.\u{a0}m. - ", "<Multimedia omitido>"),
         ("[\u{200e}14.03.21 18:05:09] ", "\u{200e}<adjunto: 0001-PHOTO.jpg>"),
+        ("14/3/21, 6:05 de la tarde - ", "<Multimedia omitido>"),
+        ("[18:05, 14/3/2021] ", "<Media omitted>"),
         ("2021-03-14, 18:05 - ", "IMG-1.jpg (archivo adjunto)"),
     ] {
         let entries = [
@@ -186,8 +237,10 @@ fn bad_files_get_their_cause_and_place() {
         ("a.zip", overstated, "over the limit of 512 MB"),
         ("a.json", b"{\"messages\": [\n{\"type\": \"message\",\n}]}".to_vec(), "line 3"),
         ("a.json", "[".repeat(500).into_bytes(), "recursion limit"),
-        ("a.csv", b"id,text\n1,ok\n2,\"never closed\n3,lost".to_vec(), "at line 3 is never closed"),
+        ("a.csv", b"id,text\n1,ok\n2,\"never closed\n3,lost".to_vec(), "at line 3 do not match"),
         ("a.csv", b"id,text\r\n1,ok\r\n\r\n2,cut, in two".to_vec(), "row 4 has more cells"),
+        ("a.csv", b"id,text\n1,\"one\n2,he said \"no\" to it\n3,x".to_vec(), "at line 2 do not match"),
+        ("a.txt", b"la vacunaci\xc3\xb3n y el a\xc3\xb1o\ncortado \xf0\x9f".to_vec(), "mixes encodings (see line 1)"),
         ("a.txt", "é".repeat(100_001).into_bytes(), "100001 characters"),
     ] {
         let message = listed(name, file, &Options::default()).unwrap_err().to_string();

@@ -1,4 +1,4 @@
-//! Reads and writes the model file, which docs/model-file.md describes.
+//! Reads and writes the model file, which docs/formats.md describes.
 
 use std::cell::RefCell;
 
@@ -32,6 +32,9 @@ struct Header {
     calibration: Calibration,
     ngram_buckets: usize,
     pieces: Vec<String>,
+    /// In place of `pieces`, for an encoder that does not use SentencePiece.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tokenizer: Option<String>,
 }
 
 impl Model {
@@ -39,11 +42,12 @@ impl Model {
         let body = Input(RefCell::new(checked_body(bytes)?));
         let header: Header = serde_json::from_slice(body.take(body.number()? as usize)?)
             .map_err(|error| ModelError::Invalid(error.to_string()))?;
-        let Header { name, shape, calibration, ngram_buckets, pieces } = header;
+        let Header { name, shape, calibration, ngram_buckets, pieces, tokenizer } = header;
         require(shape.is_supported(), "the network's shape is not supported")?;
         let scores = body.floats(pieces.len())?.into_iter().map(f64::from);
-        let vocabulary = Vocabulary::new(pieces.into_iter().zip(scores).collect())
-            .ok_or_else(|| ModelError::Invalid("the vocabulary lacks its special tokens".into()))?;
+        let vocabulary = tokenizer
+            .map_or_else(|| Vocabulary::of_pieces(pieces.into_iter().zip(scores).collect()), Vocabulary::of_tokenizer)
+            .ok_or_else(|| ModelError::Invalid("this build cannot use its vocabulary".into()))?;
         let embeddings = Embeddings {
             tokens: body.matrix(vocabulary.size(), shape.width)?,
             positions: body.matrix(shape.window, shape.width)?,
@@ -58,14 +62,16 @@ impl Model {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let Reader { name, shape, vocabulary, embeddings, ngrams, calibration } = &self.reader;
+        let (pieces, tokenizer) = vocabulary.source();
         let (pieces, scores): (_, Vec<f32>) =
-            vocabulary.pieces().map(|(piece, score)| (piece.clone(), *score as f32)).unzip();
+            pieces.into_iter().map(|(piece, score)| (piece.clone(), *score as f32)).unzip();
         let header = Header {
             name: name.clone(),
             shape: *shape,
             calibration: calibration.clone(),
             ngram_buckets: ngrams.0.columns,
             pieces,
+            tokenizer: tokenizer.map(String::from),
         };
         let header = serde_json::to_vec(&header).expect("the header has only strings and numbers");
         let body = Output::default();

@@ -60,7 +60,7 @@ fn cut(view: &View, vocabulary: &Vocabulary, size: usize) -> Vec<Example> {
     let (words, roles): (Vec<_>, Vec<_>) = view.words.iter().cloned().unzip();
     let tokens = vocabulary.tokenise(&words);
     let example = |window: text::Window| Example {
-        ids: Vocabulary::enclose(&tokens.ids[window.tokens.clone()]),
+        ids: vocabulary.enclose(&tokens.ids[window.tokens.clone()]),
         verdicts: (tokens.words[window.tokens.clone()].iter())
             .filter_map(|word| {
                 view.verdict.map(|verdict| if view.own.contains(word) { verdict } else { Verdict::Neither })

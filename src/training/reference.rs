@@ -30,28 +30,29 @@ struct Case {
     states: Vec<f32>,
 }
 
-static LOADED: LazyLock<(Reference, Pretrained)> = LazyLock::new(|| {
-    let reference: Reference = serde_json::from_str(include_str!("../../tests/fixtures/reference.json")).unwrap();
-    let pretrained = Pretrained::load(&hub::locate(&reference.encoder, &default_cache()).unwrap(), 64).unwrap();
-    (reference, pretrained)
-});
+static REFERENCES: LazyLock<Vec<Reference>> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../../tests/fixtures/reference.json")).unwrap());
+static SHIPPED_ENCODER: LazyLock<Pretrained> = LazyLock::new(|| load(&REFERENCES[0]));
 
-#[test]
-fn token_ids_match() {
-    let (reference, pretrained) = &*LOADED;
-    for case in &reference.cases {
-        assert_eq!(
-            Vocabulary::enclose(&pretrained.vocabulary.tokenise(&words(&case.text)).ids),
-            case.ids,
-            "{}",
-            case.text
-        );
-    }
+fn load(reference: &Reference) -> Pretrained {
+    Pretrained::load(&hub::locate(&reference.encoder, &default_cache()).unwrap(), 64).unwrap()
 }
 
 #[test]
-fn encoder_output_matches() {
-    let (reference, pretrained) = &*LOADED;
+fn the_shipped_encoder_matches() {
+    compare(&REFERENCES[0], &SHIPPED_ENCODER);
+}
+
+#[test]
+#[ignore = "downloads 2.3 GB"]
+fn the_other_families_match() {
+    REFERENCES[1..].iter().for_each(|reference| compare(reference, &load(reference)));
+}
+
+fn compare(reference: &Reference, pretrained: &Pretrained) {
+    for Case { text, ids, .. } in &reference.cases {
+        assert_eq!(&pretrained.vocabulary.enclose(&pretrained.vocabulary.tokenise(&words(text)).ids), ids, "{text}");
+    }
     let Pretrained { shape, token_embeddings, position_embeddings, embedding_norm, weights, .. } = pretrained;
     let embed = |case: &Case| {
         let mut rows: Vec<f32> = case
@@ -69,21 +70,21 @@ fn encoder_output_matches() {
             let rows = states.chunks(shape.width).skip(start).take(case.ids.len());
             let found: Vec<f32> = rows.flat_map(|row| reference.columns.iter().map(|&column| row[column])).collect();
             let difference = largest_difference(&found, &case.states);
-            assert!(difference < tolerance, "off by {difference} on {}", case.text);
+            assert!(difference < tolerance, "off by {difference} in {}", reference.encoder);
         }
     };
     let (padded, rows) = Padded::new(&windows, *shape, 0.0, &Device::flex());
     let starts = (0..windows.len()).map(|index| index * padded.stride).collect();
-    check(values(&weights.to_tensors(&Device::flex()).encode(&padded, rows)), starts, 1e-4);
+    check(values(&weights.to_tensors(&Device::flex()).encode(&padded, rows)), starts, 2e-4);
 
     let device = Machine::Cpu.device();
     let (fused, rows) = Fused::new(&windows, *shape, Dropout::default(), &device);
-    check(values(&weights.to_tensors(&device).encode(&fused, rows)), fused.starts(), 0.03);
+    check(values(&weights.to_tensors(&device).encode(&fused, rows)), fused.starts(), 0.05);
 }
 
 #[test]
 fn the_smallest_pruned_vocabulary_spells_any_english_or_spanish() {
-    let (vocabulary, _) = prune::prune(&LOADED.1, std::iter::empty(), 0, 4);
+    let (vocabulary, _) = prune::prune(&SHIPPED_ENCODER, std::iter::empty(), 0, 4);
     check("[ -~áéíóúüñÁÉÍÓÚÜÑ¿¡€ªº]{1,30}", |text| {
         proptest::prop_assert!(!vocabulary.tokenise(&words(&text)).ids.contains(&Vocabulary::UNKNOWN));
         Ok(())

@@ -64,7 +64,7 @@ test("a teacher corrects a suggestion, and the set is kept, saved and printed", 
     await page.evaluate(() => window.printing);
     await page.emulateMedia({ media: "print" });
     const printed = await page.locator("body").innerText();
-    assert.ok(printed.trim().startsWith(`${title}: Year <b>9</b>`) && printed.includes("Who gains?"), printed);
+    assert.ok(printed.trim().startsWith(`${title}: Year <b>9</b>`) && printed.includes(PLOT) && printed.includes("Who gains?") === hasKey, printed);
     assert.deepEqual([printed.includes("☒ Criticism"), (await page.locator(".sheet [data-role]").count()) > 0], [hasKey, hasKey]);
     await page.emulateMedia({ media: "screen" });
   }
@@ -77,6 +77,8 @@ test("opening a set adds to the unsaved one, and a bad file loses nothing", asyn
   const count = await exercises.count();
   await openSet(visitor, SAVED_SET);
   await exercises.nth(count).waitFor();
+  await openSet(visitor, SAVED_SET.replace("CRITICAL", "CONSPIRACY"));
+  await visitor.page.getByText("with another key, and left as they were: 1").waitFor();
   await openSet(visitor, "a,b\n1,2");
   assert.match(await visitor.page.getByRole("alert").textContent(), /not a Plotline exercise set/);
   assert.equal(await exercises.count(), count + 1);

@@ -74,12 +74,15 @@ test("the page asks for an unclear column and date order", async (t) => {
   assert.deepEqual(await rows(visitor).allTextContents(), ["the longer story here"]);
 });
 
-test("a dropped file opens from any view, and a bad one is explained", async (t) => {
-  const visitor = await (await newVisitor(t)).open((await serve(t)).url);
+test("a dropped file opens from any view, and a bad one is explained and loses nothing", async (t) => {
+  const visitor = await open(t, CHAT);
+  await visitor.page.getByText("Messages read: 5 of 5").waitFor();
+  await visitor.goTo("Read");
   await visitor.page.evaluate(() => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File(['{"messages": [\n{"type": "message",\n}]}'], "result.json"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   });
   assert.match(await visitor.page.getByRole("alert").textContent(), /broken at line 3\. If it is a chat, export it again/);
+  assert.equal(await rows(visitor).count(), 5);
 });

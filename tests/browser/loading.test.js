@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { MODEL_FILE, PLOT, serve, visitors } from "./site.js";
+import { modelPath } from "../../tools/harness.js";
+import { PLOT, serve, visitors } from "./site.js";
 
 const newVisitor = await visitors();
-const model = readFileSync(`dist/assets/${MODEL_FILE}`);
+const model = readFileSync(`dist/${modelPath()}`);
 
 test("the page takes text and shows progress before the model arrives", async (t) => {
   let finish;
@@ -34,7 +35,7 @@ for (const [name, fail] of Object.entries(failures)) {
     const visitor = await (await newVisitor(t)).open(site.url);
     await visitor.box.fill(PLOT);
     assert.match(await visitor.page.getByRole("alert").textContent(), /could not be loaded/);
-    assert.equal(await visitor.page.evaluate(async (path) => !!(await caches.match(path)), `assets/${MODEL_FILE}`), false);
+    assert.equal(await visitor.page.evaluate(async (path) => !!(await caches.match(path)), modelPath()), false);
     broken = false;
     await visitor.button("Try again").click();
     assert.equal(await visitor.result.getAttribute("data-verdict"), "CONSPIRACY");

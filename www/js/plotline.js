@@ -3,6 +3,7 @@
 import { asset } from "./assets.js";
 import { Engine, workerBuild } from "./engine.js";
 import { openGpu, time } from "./gpu.js";
+import { fastestCpuWorker } from "./simd.js";
 
 /** @import * as Api from "./api.d.ts" */
 /** @import { Build } from "./engine.js" */
@@ -10,16 +11,13 @@ import { openGpu, time } from "./gpu.js";
 
 const MOST_WORKERS = 16;
 
-/** A module whose one function uses the relaxed dot product. */
-const RELAXED_PROBE = Uint8Array.from(atob("AGFzbQEAAAABBQFgAAF7AwIBAAoTAREAQQD9D0EA/Q9BAP0P/ZMCCw=="), (c) => c.charCodeAt(0));
-
 /** @type {typeof Api.load} */
 export async function load({ backend = "auto", workers = 1, relaxedSimd = true, onProgress } = {}) {
   if (!["auto", "cpu", "webgpu"].includes(backend)) throw new RangeError('backend must be "auto", "cpu" or "webgpu"');
   if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS) {
     throw new RangeError(`workers must be a whole number from 1 to ${MOST_WORKERS}`);
   }
-  const name = relaxedSimd && WebAssembly.validate(RELAXED_PROBE) ? "worker-relaxed" : "worker-simd";
+  const name = relaxedSimd ? fastestCpuWorker() : "worker-simd";
   const download = asset("plotline.model", onProgress);
   const [model, [build, cpu]] = await Promise.all([
     download,

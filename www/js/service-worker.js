@@ -2,6 +2,7 @@
 // have arrived and matched their hashes, and the old version's tabs have closed.
 
 import { ASSET_CACHE, SHELL_CACHE } from "./caches.js";
+import { fastestCpuWorker } from "./simd.js";
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
@@ -43,7 +44,8 @@ async function respond(request) {
 
 worker.addEventListener("install", (event) => {
   // The GPU worker is large, and the page caches it where it is used.
-  const needed = Object.entries(ASSETS).flatMap(([name, file]) => (name.startsWith("worker-gpu") ? [] : [file]));
+  const wanted = ["app", "plotline", "worker-files", fastestCpuWorker()];
+  const needed = Object.entries(ASSETS).flatMap(([name, file]) => (wanted.includes(name.split(".")[0]) ? [file] : []));
   event.waitUntil(keep(ASSET_CACHE, needed).then(() => keep(shellCache, SHELL.files)));
 });
 worker.addEventListener("activate", (event) => event.waitUntil(dropOtherVersions().then(() => worker.clients.claim())));

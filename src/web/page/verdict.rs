@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::highlighted::{Highlighted, Selection};
-use super::phrases::{percent, read as say, t, verdict_meaning, verdict_name};
+use super::phrases::{likelihood, read as say, t, verdict_meaning, verdict_name};
 use crate::layout::Mark;
 use crate::wording::{shown_name, tone};
 use crate::{Analysis, Verdict};
@@ -20,7 +20,7 @@ pub fn ModelReading(analysis: Analysis, #[prop(optional)] selection: Selection) 
             <li data-tone=class.name()>
                 <span>{t(verdict_name(class))}</span>
                 <span class="bar" style=("--share", share.to_string())></span>
-                <span class="figure">{move || percent(share.into())}</span>
+                <span class="figure">{move || likelihood(share)}</span>
             </li>
         }
     };

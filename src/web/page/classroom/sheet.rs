@@ -24,7 +24,8 @@ pub fn Sheet(set: ExerciseSet, what: Printing) -> impl IntoView {
             <li>
                 <Highlighted text marks=if is_key { spans } else { Vec::new() } />
                 <p class="boxes">{Verdict::CLASSES.map(option)}</p>
-                <p>{question}</p>
+                // A question for discussion often gives the verdict away.
+                {is_key.then(|| view! { <p>{question}</p> })}
             </li>
         }
     };

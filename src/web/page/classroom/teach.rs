@@ -23,11 +23,11 @@ pub fn Teach() -> impl IntoView {
     let draft = classroom.draft;
     // The text of the exercise that is open for editing. No two in a set have the same.
     let editing = RwSignal::new(None::<String>);
-    let printing = RwSignal::new(None);
+    let (printing, passed_over) = (RwSignal::new(None), RwSignal::new(0));
     let is_empty = move || draft.read().exercises.is_empty();
     let add = Callback::new(move |set: ExerciseSet| {
         let mut merged = draft.get_untracked();
-        merged.absorb(set)?;
+        passed_over.set(merged.absorb(set)?);
         draft.set(merged);
         Ok::<_, SetError>(())
     });
@@ -57,6 +57,7 @@ pub fn Teach() -> impl IntoView {
                     <button on:click=move |_| _ = add.run(built_in())>{t(say::ADD_BUILT_IN)}</button>
                     <OpenSet on_open=add />
                 </div>
+                <Show when=move || { passed_over.get() > 0 }><p class="notice" role="status">{move || say::PASSED_OVER.with(passed_over.get())}</p></Show>
                 <div class="toolbar divided">
                     <button class="primary" disabled=is_empty on:click=save>{t(say::SAVE)}</button>
                     <button disabled=is_empty on:click=practise>{t(say::PRACTISE_SET)}</button>
@@ -85,7 +86,6 @@ fn AddMessage(add: Callback<ExerciseSet, Result<(), SetError>>, editing: RwSigna
     let submit = move |_| {
         let text = message.read().trim().to_string();
         spawn_local(async move {
-            // Without a suggestion, the key starts blank.
             let suggestion = model.analyse(&text).await.filter(|analysis| analysis.verdict.is_oppositional());
             let (verdict, spans) =
                 suggestion.map_or((Verdict::Neither, Vec::new()), |found| (found.verdict, found.spans));
@@ -107,7 +107,7 @@ fn AddMessage(add: Callback<ExerciseSet, Result<(), SetError>>, editing: RwSigna
         </label>
         {move || problem().map(|problem| view! { <p class="notice problem" role="alert">{problem}</p> })}
         <div class="toolbar">
-            <button class="primary" disabled=move || message.read().trim().is_empty() || problem().is_some() on:click=submit>{t(say::ADD)}</button>
+            <button class="primary" disabled=move || message.read().trim().is_empty() || problem().is_some() || !model.is_ready() on:click=submit>{t(say::ADD)}</button>
             <span class="small quiet">{t(say::ADD_STORES)}</span>
         </div>
     }

@@ -33,6 +33,8 @@ pub enum Stage {
 #[derive(Clone, Copy)]
 pub struct Job {
     pub file: RwSignal<Option<File>, LocalStorage>,
+    /// The file that the rows came from. They stay until another has been read, so a wrong drop loses nothing.
+    pub source: RwSignal<Option<File>, LocalStorage>,
     pub options: RwSignal<Options>,
     pub stage: RwSignal<Stage>,
     pub skipped: RwSignal<BTreeMap<Skipped, usize>>,
@@ -49,6 +51,7 @@ impl Job {
     pub fn new() -> Self {
         Self {
             file: RwSignal::new_local(None),
+            source: RwSignal::new_local(None),
             options: RwSignal::default(),
             stage: RwSignal::new(Stage::NoFile),
             skipped: RwSignal::default(),
@@ -62,7 +65,6 @@ impl Job {
 
     pub fn open(self, file: File) {
         self.file.set(Some(file));
-        self.rows.set_value(Vec::new());
         self.reopen(|options| *options = Options::default());
     }
 
@@ -84,9 +86,10 @@ impl Job {
             {
                 rows.extend(messages.into_iter().map(Row::from));
             }
-            self.take_rows(rows);
             match outcome {
                 Ok(skipped) => {
+                    self.take_rows(rows);
+                    self.source.set(Some(file));
                     self.skipped.set(skipped);
                     self.resume();
                 }
@@ -109,7 +112,7 @@ impl Job {
     /// Analyses the rows that have no result yet, on workers of their own, so that typing stays quick meanwhile.
     pub fn resume(self) {
         let total = self.rows.read_value().len();
-        if total == 0 {
+        if self.source.get_untracked() != self.file.get_untracked() {
             return self.reopen(|_| ());
         } else if self.count() == total {
             return self.end(Stage::Done);

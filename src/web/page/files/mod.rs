@@ -19,8 +19,7 @@ use crate::export::charts;
 #[component]
 pub fn Files() -> impl IntoView {
     let job: Job = expect_context();
-    let has_rows =
-        Memo::new(move |_| job.done.get() > 0 && !matches!(*job.stage.read(), Stage::Opening | Stage::Refused(_)));
+    let has_rows = Memo::new(move |_| job.done.get() > 0 && *job.stage.read() != Stage::Opening);
     let summary = move || {
         job.done.track();
         charts(&job.summary.read_value(), is_spanish())
@@ -41,6 +40,7 @@ pub fn Files() -> impl IntoView {
         </section>
         <Show when=move || has_rows.get()>
             <section class="card">
+                <h2 translate="no">{move || job.source.get().map(|file| file.name())}</h2>
                 <div class="charts" inner_html=summary></div>
                 <p class="small quiet">{t(read::FRAMING)}</p>
                 <Save />

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::Job;
 use crate::listing::{Order, Query};
 use crate::summary::SHOWN;
-use crate::web::page::phrases::{Phrase, files as say, percent, t};
+use crate::web::page::phrases::{Phrase, files as say, likelihood, t};
 use crate::web::page::read::Findings;
 use crate::wording::{shown_name, tone};
 use crate::{Analysis, Verdict};
@@ -89,7 +89,7 @@ fn Row(analysis: Analysis, index: usize, open: RwSignal<Option<usize>>) -> impl 
     .join(" · ");
     view! {
         <tr data-tone=tone(shown)>
-            <td><strong>{t(shown_name(shown))}</strong> " " <span class="quiet">{move || probability.map(|share| percent(share.into()))}</span></td>
+            <td><strong>{t(shown_name(shown))}</strong> " " <span class="quiet">{move || probability.map(likelihood)}</span></td>
             <td translate="no">
                 <button aria-expanded=move || is_open.get().to_string() on:click=move |_| open.set((!is_open.get()).then_some(index))>{excerpt}</button>
                 <small class="quiet">{source}</small>

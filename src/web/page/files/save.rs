@@ -34,12 +34,12 @@ pub fn Save() -> impl IntoView {
 /// `None` if another file is opened meanwhile.
 async fn export(job: Job, format: Format, style: Style) -> Option<String> {
     let mut exporter = Exporter::begin(Vec::new(), format, style).ok()?;
-    let (file, total) = (job.file.get_untracked(), job.rows.read_value().len());
+    let (file, total) = (job.source.get_untracked(), job.rows.read_value().len());
     for start in (0..total).step_by(ROWS_A_TASK) {
         for row in job.rows.read_value().get(start..total.min(start + ROWS_A_TASK))? {
             row.reading.iter().try_for_each(|reading| exporter.write(&row.message, reading)).ok()?;
         }
         pause().await;
     }
-    String::from_utf8(exporter.finish().ok()?).ok().filter(|_| job.file.get_untracked() == file)
+    String::from_utf8(exporter.finish().ok()?).ok().filter(|_| job.source.get_untracked() == file)
 }

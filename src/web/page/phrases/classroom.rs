@@ -35,8 +35,7 @@ pub const DIFFERS: Phrase = Phrase(
 );
 pub const YOUR_ANSWER: Phrase = Phrase("Your answer", "Tu respuesta");
 pub const KEY: Phrase = Phrase("Answer key", "Soluciones");
-pub const MODEL_READING: Phrase =
-    Phrase("The model's reading, which may be wrong", "La lectura del modelo, que puede fallar");
+pub const MODEL_READING: Phrase = Phrase("The model (it can be wrong)", "El modelo (puede fallar)");
 pub const DISCUSS: Phrase = Phrase("To discuss:", "Para debatir:");
 pub const STORED: Phrase = Phrase(
     "Your answers and sets are kept in this browser only.",
@@ -61,6 +60,10 @@ pub const CORRECT: Phrase = Phrase(
 );
 pub const QUESTION: Phrase = Phrase("A question to discuss", "Una pregunta para debatir");
 pub const REMOVE_EXERCISE: Phrase = Phrase("Remove this exercise", "Quitar este ejercicio");
+pub const PASSED_OVER: Phrase = Phrase(
+    "Already in your set with another key, and left as they were: {}. Remove them first to take the other version.",
+    "Ya estaban en tu colección con otra solución y se han dejado igual: {}. Quítalos antes si prefieres la otra versión.",
+);
 pub const SAVE: Phrase = Phrase("Save as a file", "Guardar como archivo");
 pub const PRACTISE_SET: Phrase = Phrase("Practise this set", "Practicar esta colección");
 pub const PRINT_WORKSHEET: Phrase = Phrase("Print worksheet", "Imprimir ficha");

@@ -67,8 +67,8 @@ pub fn refusal(error: &ImportError) -> String {
         )
         .with(MAX_FILE_BYTES / 1_000_000),
         ImportError::NotText { line } => Phrase(
-            "This is not a text file, or it is damaged at line {}.",
-            "No es un archivo de texto, o está dañado en la línea {}.",
+            "This is not a text file, or it is damaged or mixes encodings (see line {}).",
+            "No es un archivo de texto, o está dañado o mezcla codificaciones (mira la línea {}).",
         )
         .with(line),
         ImportError::WrongKind => Phrase(
@@ -91,8 +91,8 @@ pub fn refusal(error: &ImportError) -> String {
         )
         .with(line),
         ImportError::OpenQuote { line } => Phrase(
-            "The quotation mark that opens a cell at line {} is never closed.",
-            "Las comillas que abren una celda en la línea {} no se cierran.",
+            "The quotation marks of a cell at line {} do not match.",
+            "Las comillas de una celda de la línea {} no están emparejadas.",
         )
         .with(line),
         ImportError::ExtraCells { row } => Phrase(

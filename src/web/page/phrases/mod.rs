@@ -52,6 +52,11 @@ pub fn t(phrase: Phrase) -> impl Fn() -> &'static str + Copy + Send + Sync + 'st
     move || phrase.get()
 }
 
+/// The model is never certain, so this stops at 99%.
+pub fn likelihood(probability: f32) -> String {
+    percent(probability.min(0.99).into())
+}
+
 pub fn percent(share: f64) -> String {
     Phrase("{}%", "{}\u{a0}%").with((100.0 * share).round() as u32)
 }

@@ -1,7 +1,6 @@
 //! Which sentences pushed towards the verdict, and which away. It is worked out only when asked for.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use crate::web::page::model::Model;
 use crate::web::page::phrases::{read as say, t, verdict_name};
@@ -14,14 +13,13 @@ const NOTICEABLE: f32 = 0.15;
 pub fn Why(text: String) -> impl IntoView {
     let model: Model = expect_context();
     let text = StoredValue::new(text);
-    let (asked, explanation) = (StoredValue::new(false), RwSignal::new(None));
-    let ask = move |_| {
-        if !std::mem::replace(&mut *asked.write_value(), true) {
-            let text = text.get_value();
-            spawn_local(async move { _ = explanation.try_set(model.explain(&text).await) });
-        }
-    };
-    let answer = move || match explanation.get() {
+    let asked = RwSignal::new(false);
+    let is_due = Memo::new(move |_| asked.get() && model.is_ready());
+    let explanation = LocalResource::new(move || {
+        let text = is_due.get().then(|| text.get_value());
+        async move { model.explain(&text?).await }
+    });
+    let answer = move || match explanation.get().flatten() {
         None => view! { <p class="quiet">{t(say::READING)}</p> }.into_any(),
         Some(Explanation { parts, .. }) if parts.is_empty() => view! { <p>{t(say::ONE_SENTENCE)}</p> }.into_any(),
         Some(Explanation { verdict, parts }) => {
@@ -48,7 +46,7 @@ pub fn Why(text: String) -> impl IntoView {
         }
     };
     view! {
-        <details on:toggle=ask>
+        <details on:toggle=move |_| asked.set(true)>
             <summary>{t(say::WHY)}</summary>
             {answer}
         </details>
