@@ -1,16 +1,16 @@
 export PLOTLINE_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/plotline
 export PATH := $(PLOTLINE_CACHE)/tools/bin:$(PLOTLINE_CACHE)/toolchain/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 # conda-forge's Rust would link with its own, older C library.
-export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER ?= $(shell command -v cc)
+export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER ?= $(shell command -v gcc || command -v cc)
 CARGO_TARGET_DIR ?= target
 
 # The folder with pan/ and neither/: see docs/training.md.
 DATA ?= data
 WASM := --locked --profile web --target wasm32-unknown-unknown --no-default-features
 PYTHON := $(PLOTLINE_CACHE)/python/bin
-SITE_SOURCES := $(shell find src www models tools/assemble.js -type f) Cargo.toml Cargo.lock Trunk.toml index.html package-lock.json
+SITE_SOURCES := $(shell find src www tools -type f) models/plotline.model models/scores.json Cargo.toml Cargo.lock Trunk.toml index.html package-lock.json
 
-.PHONY: serve dist cli test lint test-native test-wasm test-browser bench bench-scale model scores
+.PHONY: serve dist cli test lint test-native test-wasm test-browser bench bench-scale bench-gpu model scores
 .NOTPARALLEL:
 
 serve: dist
@@ -61,6 +61,10 @@ bench: dist cli
 bench-scale: dist cli
 	scripts/setup.sh site browsers
 	node benches/scale.js
+
+bench-gpu: dist
+	scripts/setup.sh site browsers
+	node benches/gpu.js
 
 model:
 	scripts/setup.sh rust

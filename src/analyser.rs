@@ -1,7 +1,7 @@
 //! The path of a message: words, windows, the network, then a verdict and spans.
 
 use crate::batch::Message;
-use crate::decode::{Passage, Scores};
+use crate::decode::{Passage, Scores, second_look};
 use crate::model::cpu::{Cpu, Instructions};
 #[cfg(feature = "gpu")]
 use crate::model::gpu::{Gpu, GpuError};
@@ -51,7 +51,18 @@ impl Analyser {
     }
 
     /// The network's view of some words, before calibration.
-    pub async fn score(&self, words: &[Word]) -> Result<Scores, AnalyseError> {
+    pub(crate) async fn score(&self, words: &[Word]) -> Result<Scores, AnalyseError> {
+        let (mut scores, calibration) = (self.score_once(words).await?, &self.reader.calibration);
+        for excerpt in second_look::excerpts(words, &scores, calibration) {
+            let alone = self.score_once(&words[excerpt.clone()]).await?;
+            if second_look::adopt(&mut scores, excerpt, &alone, calibration) {
+                break;
+            }
+        }
+        Ok(scores)
+    }
+
+    async fn score_once(&self, words: &[Word]) -> Result<Scores, AnalyseError> {
         let passage = Passage::new(&self.reader, words);
         let logits: Vec<_> = match &self.backend {
             Backend::Cpu(cpu) => passage.embedded().map(|window| cpu.run(window)).collect(),

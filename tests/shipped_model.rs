@@ -73,6 +73,7 @@ fn only_clearly_foreign_messages_are_refused() {
     }
     for message in [
         "ok",
+        "Digital ID is a secret scheme to enslave us. Llámame conspiranoico, pero cada crisis la programa el Nuevo Orden Mundial.",
         "jajaja vale",
         "12345",
         "World leaders meet in Geneva on Monday.",

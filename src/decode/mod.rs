@@ -1,6 +1,7 @@
 //! From the network's logits to a verdict and spans.
 
 mod passage;
+pub mod second_look;
 mod spans;
 
 pub use passage::{Evidence, Passage, Scores};

@@ -1,5 +1,7 @@
 //! Feeds a message's windows to the network, and joins what comes back into one set of scores.
 
+use std::ops::Range;
+
 use super::sigmoid;
 use crate::model::{OUTPUTS, Reader};
 use crate::text::{Tokens, Window, Word, language, windows};
@@ -9,7 +11,6 @@ use crate::{Language, Role};
 /// is not drowned by the rest.
 const JUDGED_WHOLE: usize = 96;
 const STRETCH: usize = 24;
-const STRONGEST_STRETCHES: usize = 16;
 
 pub struct Passage<'a> {
     reader: &'a Reader,
@@ -23,6 +24,8 @@ pub struct Scores {
     /// For each word, the probability of each role.
     pub roles: Vec<[f32; Role::COUNT]>,
     pub evidence: Option<Evidence>,
+    /// The words of each stretch, and what it shows in its context.
+    pub stretches: Vec<(Range<usize>, Evidence)>,
     pub language: Language,
 }
 
@@ -54,14 +57,12 @@ impl Evidence {
         Self { oppositional: either - neither, conspiracy: conspiracy - critical, ngrams }
     }
 
-    /// One strongly oppositional stretch carries a message, but many faint ones do not add up: the odds of the
-    /// strongest few are averaged. Which kind of opposition it is, the oppositional stretches decide.
-    fn of_message(mut stretches: Vec<Self>) -> Option<Self> {
-        stretches.sort_by(|a, b| b.oppositional.total_cmp(&a.oppositional));
-        let (peak, strongest) =
-            (stretches.first()?.oppositional, &stretches[..stretches.len().min(STRONGEST_STRETCHES)]);
+    /// One strongly oppositional stretch carries a message, but many faint ones do not add up: the odds are averaged.
+    /// Which kind of opposition it is, the oppositional stretches decide.
+    fn of_message(stretches: Vec<Self>) -> Option<Self> {
+        let peak = stretches.iter().map(|stretch| stretch.oppositional).reduce(f32::max)?;
         let odds =
-            strongest.iter().map(|stretch| (stretch.oppositional - peak).exp()).sum::<f32>() / strongest.len() as f32;
+            stretches.iter().map(|stretch| (stretch.oppositional - peak).exp()).sum::<f32>() / stretches.len() as f32;
         let weight = |stretch: &Self| sigmoid(stretch.oppositional).powi(3).max(1e-20);
         let total: f32 = stretches.iter().map(weight).sum();
         let mean =
@@ -106,11 +107,15 @@ impl<'a> Passage<'a> {
         }
         let length = verdict_logits.len();
         let count = if length > JUDGED_WHOLE { length / STRETCH } else { length.min(1) };
-        let stretch =
-            |index: usize| Evidence::of_stretch(&verdict_logits[length * index / count..length * (index + 1) / count]);
-        let evidence = Evidence::of_message((0..count).map(stretch).collect());
+        let stretch = |index: usize| {
+            let tokens = length * index / count..length * (index + 1) / count;
+            let words = self.tokens.words[tokens.start]..self.tokens.words[tokens.end - 1] + 1;
+            (words, Evidence::of_stretch(&verdict_logits[tokens]))
+        };
+        let stretches: Vec<_> = (0..count).map(stretch).collect();
+        let evidence = Evidence::of_message(stretches.iter().map(|&(_, evidence)| evidence).collect());
         let roles = sums.into_iter().map(|(sum, count)| sum.map(|sum| sigmoid(sum / count))).collect();
-        Scores { roles, evidence, language: language(self.words, &self.reader.vocabulary) }
+        Scores { roles, evidence, stretches, language: language(self.words, &self.reader.vocabulary) }
     }
 }
 
@@ -131,6 +136,6 @@ mod tests {
         let mut stretches = vec![ORDINARY; 100];
         stretches[11] = Evidence { oppositional: 6.0, conspiracy: 4.0, ngrams: 1.0 };
         let joined = Evidence::of_message(stretches).unwrap();
-        assert!(joined.oppositional > 2.0 && joined.conspiracy > 2.5, "{joined:?}");
+        assert!(joined.oppositional > 1.0 && joined.conspiracy > 2.5, "{joined:?}");
     }
 }

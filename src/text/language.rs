@@ -9,10 +9,10 @@ use crate::Language;
 const SAMPLE_WORDS: usize = 300;
 /// Fewer Latin letters than these cannot show clearly that a message is foreign.
 const FEWEST_LETTERS: usize = 30;
-/// Below this many letters the detector takes some English for French, so the vocabulary must find them foreign too.
-const RELIABLE_LETTERS: usize = 64;
-/// The English and Spanish vocabulary breaks other languages into pieces shorter than this.
-const FAMILIAR_LETTERS_A_TOKEN: usize = 3;
+/// The detector takes some English, and some mixes of English and Spanish, for French. So the vocabulary must find a
+/// message foreign too, by breaking it into fewer letters a token than these: one for short messages, one for the rest.
+const FAMILIAR_LETTERS_A_TOKEN: [f32; 2] = [3.0, 3.5];
+const SHORT_LETTERS: usize = 64;
 
 pub fn language(words: &[Word], vocabulary: &Vocabulary) -> Language {
     let prose = prose(words);
@@ -20,10 +20,9 @@ pub fn language(words: &[Word], vocabulary: &Vocabulary) -> Language {
     let prose: Vec<Word> = prose.into_iter().step_by(step).cloned().collect();
     let sample = prose.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ");
     let letters = sample.chars().count() + 1 - prose.len();
-    let may_be_foreign = || match letters {
-        ..FEWEST_LETTERS => false,
-        FEWEST_LETTERS..RELIABLE_LETTERS => letters < FAMILIAR_LETTERS_A_TOKEN * vocabulary.tokenise(&prose).ids.len(),
-        _ => true,
+    let may_be_foreign = || {
+        let familiar = FAMILIAR_LETTERS_A_TOKEN[usize::from(letters >= SHORT_LETTERS)];
+        letters >= FEWEST_LETTERS && (letters as f32) < familiar * vocabulary.tokenise(&prose).ids.len() as f32
     };
     let among = |languages: &[Lang]| Detector::with_allowlist(languages.to_vec()).detect(&sample);
     match whatlang::detect_script(&sample) {

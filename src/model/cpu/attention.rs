@@ -13,6 +13,8 @@ use crate::model::Shape;
 /// One value for each query of a block.
 pub type Lanes<S> = [<S as Simd>::f32s; 2];
 
+// Browsers optimise a wasm function only between calls, so a kernel must not be part of the loop over windows.
+#[inline(never)]
 pub fn attend(query_key_value: &[f32], shape: &Shape, attended: &mut [f32]) {
     #[inline(always)]
     fn run<S: Simd>(simd: S, query_key_value: &[f32], shape: &Shape, attended: &mut [f32]) {

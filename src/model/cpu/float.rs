@@ -52,6 +52,8 @@ impl<S: Simd> Curves<S> {
     }
 }
 
+// Not inlined, for the same reason as `attend`.
+#[inline(never)]
 pub fn gelu(values: &mut [f32]) {
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &mut [f32]) {
