@@ -24,14 +24,14 @@ pub struct Analyser {
 }
 
 pub(crate) enum Backend {
-    Cpu(Cpu),
+    Cpu(Box<Cpu>),
     #[cfg(feature = "gpu")]
     Gpu(Box<Gpu>),
 }
 
 impl Analyser {
     pub fn on_cpu(Model { reader, network }: Model) -> Self {
-        Self { backend: Backend::Cpu(Cpu::new(&network, reader.shape, Instructions::fastest())), reader }
+        Self { backend: Backend::Cpu(Box::new(Cpu::new(&network, reader.shape, Instructions::fastest()))), reader }
     }
 
     /// Only the GPU ever waits.

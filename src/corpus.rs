@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Role, Verdict, check_length};
 
@@ -33,12 +33,22 @@ pub struct Record {
     pub id: String,
     pub text: String,
     pub category: Verdict,
+    /// The file says only that it is no conspiracy story. `category` is then criticism, and neither is as right.
+    pub may_be_neither: bool,
     /// `None` when the spans are unknown.
     pub annotations: Option<Vec<Annotation>>,
     /// Records of one group stay on one side of the validation split.
     pub group: Option<String>,
     /// A finer class, such as `debunk`, by which `evaluate` breaks down its figures.
     pub kind: Option<String>,
+    pub elaboration: Option<Elaboration>,
+}
+
+/// What a language model said about a text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Elaboration {
+    pub intent: String,
+    pub argument_style: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,10 +67,13 @@ impl Annotation {
 struct Fields {
     #[serde(default)]
     text: String,
-    category: String,
+    category: Option<String>,
+    conspiracy: Option<bool>,
     annotations: Option<Vec<AnnotationFields>>,
     group: Option<Value>,
     kind: Option<String>,
+    intent: Option<String>,
+    argument_style: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -114,7 +127,7 @@ fn read(path: &Path, check: impl Fn(&Record) -> Result<(), String>) -> Result<Ve
             let record = match &id {
                 id if id.is_empty() => Err("it has no id".into()),
                 id if !seen.insert(id.clone()) => Err("an earlier record has the same id".into()),
-                id => parse(id, value).and_then(|record| check(&record).map(|()| record)),
+                id => Record::from_json(id, value).and_then(|record| check(&record).map(|()| record)),
             };
             records.push(record.map_err(|reason| Problem::Record { position, id, reason })?);
         }
@@ -123,21 +136,51 @@ fn read(path: &Path, check: impl Fn(&Record) -> Result<(), String>) -> Result<Ve
     attempt().map_err(|problem| CorpusError { path: path.into(), problem })
 }
 
-fn parse(id: &str, value: Value) -> Result<Record, String> {
-    let Fields { text, category, annotations, group, kind } =
-        serde_json::from_value(value).map_err(|e| e.to_string())?;
-    let annotation = |fields: AnnotationFields| {
-        let role = named(&fields.category, &Role::ALL, Role::name)?;
-        if fields.start_char > fields.end_char {
-            return Err(format!("a span starts at {} but ends at {}", fields.start_char, fields.end_char));
-        }
-        Ok(Annotation { role, place: fields.start_char..fields.end_char })
-    };
-    // PAN marks a text that has no spans with one annotation of category X.
-    let is_span = |fields: &AnnotationFields| !fields.category.eq_ignore_ascii_case("X");
-    let annotations = annotations.map(|list| list.into_iter().filter(is_span).map(annotation).collect()).transpose()?;
-    let category = named(&category, &Verdict::CLASSES, Verdict::name)?;
-    Ok(Record { id: id.into(), text, category, annotations, group: group.as_ref().and_then(label), kind })
+impl Record {
+    pub fn is_right(&self, verdict: Verdict) -> bool {
+        verdict == self.category || self.may_be_neither && verdict == Verdict::Neither
+    }
+
+    pub fn from_json(id: &str, value: Value) -> Result<Self, String> {
+        let Fields { text, category, conspiracy, annotations, group, kind, intent, argument_style } =
+            serde_json::from_value(value).map_err(|e| e.to_string())?;
+        let annotation = |fields: AnnotationFields| {
+            let role = named(&fields.category, &Role::ALL, Role::name)?;
+            if fields.start_char > fields.end_char {
+                return Err(format!("a span starts at {} but ends at {}", fields.start_char, fields.end_char));
+            }
+            Ok(Annotation { role, place: fields.start_char..fields.end_char })
+        };
+        // PAN marks a text that has no spans with one annotation of category X.
+        let is_span = |fields: &AnnotationFields| !fields.category.eq_ignore_ascii_case("X");
+        let annotations =
+            annotations.map(|list| list.into_iter().filter(is_span).map(annotation).collect()).transpose()?;
+        let (category, may_be_neither) = match (category, conspiracy) {
+            (Some(name), _) => (named(&name, &Verdict::CLASSES, Verdict::name)?, false),
+            (None, Some(true)) => (Verdict::Conspiracy, false),
+            (None, Some(false)) => (Verdict::Critical, true),
+            (None, None) => return Err("it has no category".into()),
+        };
+        let elaboration =
+            intent.zip(argument_style).map(|(intent, argument_style)| Elaboration { intent, argument_style });
+        let group = group.as_ref().and_then(label);
+        Ok(Self { id: id.into(), text, category, may_be_neither, annotations, group, kind, elaboration })
+    }
+
+    pub fn to_json(&self) -> Value {
+        let annotation = |Annotation { role, place }: &Annotation| json!({ "category": role, "start_char": place.start, "end_char": place.end });
+        let fields = [
+            ("id", json!(self.id)),
+            ("text", json!(self.text)),
+            if self.may_be_neither { ("conspiracy", json!(false)) } else { ("category", json!(self.category)) },
+            ("annotations", json!(self.annotations.as_ref().map(|list| Vec::from_iter(list.iter().map(annotation))))),
+            ("group", json!(self.group)),
+            ("kind", json!(self.kind)),
+            ("intent", json!(self.elaboration.as_ref().map(|said| &said.intent))),
+            ("argument_style", json!(self.elaboration.as_ref().map(|said| &said.argument_style))),
+        ];
+        fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
+    }
 }
 
 fn named<T: Copy>(name: &str, options: &[T], name_of: fn(T) -> &'static str) -> Result<T, String> {
@@ -171,6 +214,17 @@ mod tests {
     }
 
     #[test]
+    fn records_are_written_as_they_were_read() {
+        for fields in [
+            json!({ "id": "1", "text": "a", "conspiracy": false, "group": "g", "intent": "b", "argument_style": "c" }),
+            json!({ "id": "1", "text": "a", "category": "CRITICAL", "kind": "k",
+                    "annotations": [{ "category": "NEGATIVE_EFFECT", "start_char": 0, "end_char": 1 }] }),
+        ] {
+            assert_eq!(read_text(&fields.to_string()).unwrap()[0].to_json(), fields);
+        }
+    }
+
+    #[test]
     fn a_bad_record_is_named() {
         let span = |start, end| {
             format!(
@@ -180,7 +234,7 @@ mod tests {
         for (fields, reason) in [
             (r#""text": "a", "category": "FAKE""#, r#"category "FAKE" is not one of CONSPIRACY, CRITICAL, NEITHER"#),
             (r#""category": "CRITICAL""#, "it has no text"),
-            (r#""text": "a""#, "missing field `category`"),
+            (r#""text": "a""#, "it has no category"),
             (&span(0, 3), "a span ends at 3, but the text has 2 characters"),
             (&span(2, 1), "a span starts at 2 but ends at 1"),
         ] {

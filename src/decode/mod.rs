@@ -44,6 +44,7 @@ impl Calibration {
             }
         }
         spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end), span.role));
+        spans::cast_once(&mut spans);
         let unsure = scores.language != Language::Other && probabilities.of(probabilities.likeliest()) < self.sure_from;
         Reading { language: scores.language, probabilities, unsure, spans, model: String::new() }
     }

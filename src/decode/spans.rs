@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Role;
 use crate::text::Word;
+use crate::{Role, Span};
 
 /// A span is a run of words above `extent` in which at least one is above `peak`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,10 +38,37 @@ pub fn find_spans(
     spans
 }
 
+/// Where one phrase is cast as two kinds of people, such as facilitator and campaigner, keeps the likelier. The corpus
+/// almost never casts it twice. `spans` must be in order of their starts.
+pub fn cast_once(spans: &mut Vec<Span>) {
+    let names_people = |span: &Span| !matches!(span.role, Role::Objective | Role::NegativeEffect);
+    let mut is_outcast = vec![false; spans.len()];
+    for (index, span) in spans.iter().enumerate().filter(|(_, span)| names_people(span)) {
+        for (later, other) in (index + 1..).zip(&spans[index + 1..]).take_while(|(_, other)| other.start < span.end) {
+            let (shared, covered) = (span.end.min(other.end) - other.start, span.end.max(other.end) - span.start);
+            if names_people(other) && 2 * shared > covered {
+                is_outcast[if other.score > span.score { index } else { later }] = true;
+            }
+        }
+    }
+    let mut is_outcast = is_outcast.into_iter();
+    spans.retain(|_| is_outcast.next() == Some(false));
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::text::words;
+
+    #[test]
+    fn a_phrase_names_one_kind_of_people() {
+        let span = |(role, start, end, score)| Span { role, start, end, score, text: String::new() };
+        let outcast = span((Role::Facilitator, 0, 20, 0.4));
+        let kept = [(Role::NegativeEffect, 0, 20, 0.3), (Role::Campaigner, 5, 20, 0.9), (Role::Victim, 15, 20, 0.5)];
+        let mut spans = [vec![outcast], kept.map(span).into()].concat();
+        cast_once(&mut spans);
+        assert_eq!(spans, kept.map(span));
+    }
 
     #[test]
     fn runs_need_a_peak_and_end_on_whole_words() {

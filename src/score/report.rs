@@ -74,7 +74,8 @@ impl Report {
         let pairs: Vec<Pair> = gold.into_iter().zip(predictions).collect();
         let mut kinds: BTreeMap<String, Vec<Pair>> = BTreeMap::new();
         for &pair in &pairs {
-            kinds.entry(pair.0.kind.as_deref().unwrap_or(pair.0.category.name()).into()).or_default().push(pair);
+            let category = if pair.0.may_be_neither { "NO CONSPIRACY" } else { pair.0.category.name() };
+            kinds.entry(pair.0.kind.as_deref().unwrap_or(category).into()).or_default().push(pair);
         }
         Self {
             texts: pairs.len(),
@@ -88,7 +89,10 @@ impl Report {
     /// The headline figures on one line.
     pub fn summary(&self) -> String {
         let right: f64 = self.verdicts.values().map(|shown| shown.right.value * shown.texts as f64).sum();
-        let mut line = format!("{} texts, {:.1}% right", self.texts, 100.0 * ratio(right, self.texts as f64));
+        let mut line = format!("{} texts", self.texts);
+        if !self.verdicts.is_empty() {
+            line += &format!(", {:.1}% right", 100.0 * ratio(right, self.texts as f64));
+        }
         line.extend(self.two_class.as_ref().map(|two_class| format!(", MCC {:.3}", two_class.mcc.value)));
         line.extend(self.spans.as_ref().map(|spans| format!(", span-F1 {:.3}", spans.f1_published.value)));
         line
@@ -154,7 +158,7 @@ fn shown(pairs: &[Pair]) -> Shown {
     let called = |verdict| share(pairs, |(_, predicted)| predicted.verdict == verdict);
     Shown {
         texts: pairs.len(),
-        right: estimate(pairs, |pairs| share(pairs, |(gold, predicted)| gold.category == predicted.verdict)),
+        right: estimate(pairs, |pairs| share(pairs, |(gold, predicted)| gold.is_right(predicted.verdict))),
         conspiracy: called(Verdict::Conspiracy),
         critical: called(Verdict::Critical),
         neither: called(Verdict::Neither),
@@ -166,7 +170,7 @@ fn honesty(pairs: &[Pair]) -> Option<Honesty> {
     let judged: Vec<(Confidence, bool)> = pairs
         .iter()
         .filter(|(_, predicted)| predicted.verdict != Verdict::UnsupportedLanguage)
-        .filter_map(|(gold, predicted)| Some((predicted.confidence?, gold.category == predicted.verdict)))
+        .filter_map(|(gold, predicted)| Some((predicted.confidence?, gold.is_right(predicted.verdict))))
         .collect();
     let calibration_error = |judged: &[&(Confidence, bool)]| {
         let mut gaps = [0.0; CALIBRATION_BINS];

@@ -6,31 +6,39 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::dataset::{RoleTargets, Text};
-use super::recipe::Recipe;
+use super::design::Tasks;
+use super::recipe::{Learning, Recipe};
 use super::views::{View, Viewer};
 use crate::Verdict;
 use crate::text::{self, Vocabulary, windows};
 
 /// One window, with its targets.
+#[derive(Default)]
 pub struct Example {
     /// With the enclosing tokens.
     pub ids: Vec<u32>,
     /// Like `roles`, one for each token but the enclosing ones, or empty if unknown.
     pub verdicts: Vec<Verdict>,
+    /// Whether NEITHER is as right as those.
+    pub may_be_neither: bool,
     pub roles: Vec<RoleTargets>,
     pub span_weight: f32,
 }
 
 pub type Batch = Vec<Example>;
 
+/// Ends the search for a budget's tokens among views that give none.
+const MOST_PASSES: usize = 10_000;
+
 /// The batches of each pass.
 pub fn plan(recipe: &Recipe, texts: &[Text], vocabulary: &Vocabulary) -> Vec<Vec<Batch>> {
-    let texts: Vec<_> = texts.par_iter().map(|text| (text, text::language(&text.words, vocabulary))).collect();
+    let teaching = texts.par_iter().filter(|text| recipe.design.tasks != Tasks::Spans || text.roles.is_some());
+    let texts: Vec<_> = teaching.map(|text| (text, text::language(&text.words, vocabulary))).collect();
     let viewer = Viewer::new(recipe, texts.iter().copied());
     let random = &mut ChaCha8Rng::seed_from_u64(recipe.seed);
     // Each text's fractional views carry over between passes, so none is seen again before all have been seen.
     let phases: Vec<f64> = texts.iter().map(|_| random.random()).collect();
-    let mut plan_pass = |pass: usize| {
+    let plan_pass = |pass: usize| {
         let mut examples = Vec::new();
         for (&(text, language), phase) in texts.iter().zip(&phases) {
             let source = &recipe.sources[text.source];
@@ -38,7 +46,7 @@ pub fn plan(recipe: &Recipe, texts: &[Text], vocabulary: &Vocabulary) -> Vec<Vec
                 |views: f64| (phase + views * (pass + 1) as f64) as usize - (phase + views * pass as f64) as usize;
             let has_gold_spans = text.record.annotations.is_some();
             for _ in 0..due(source.views) {
-                let mut windows = cut(&viewer.whole(text, language, random), vocabulary, recipe.window);
+                let mut windows = cut(&viewer.whole(text, language, random), vocabulary, recipe);
                 // One window stands for a long text, most often the first, which tends to set its frame.
                 let chosen = if random.random_bool(0.5) { 0 } else { random.random_range(0..windows.len()) };
                 examples.push(windows.swap_remove(chosen));
@@ -47,36 +55,62 @@ pub fn plan(recipe: &Recipe, texts: &[Text], vocabulary: &Vocabulary) -> Vec<Vec
                 }
             }
             for _ in 0..if has_gold_spans { due(source.span_views) } else { 0 } {
-                examples.extend(cut(&viewer.spans_only(text, language, random), vocabulary, recipe.window));
+                examples.extend(cut(&viewer.spans_only(text, language, random), vocabulary, recipe));
             }
         }
         examples.shuffle(random);
-        fill_batches(examples, recipe.learning.batch_tokens)
+        fill_batches(examples, &recipe.learning)
     };
-    (0..recipe.learning.passes).map(&mut plan_pass).collect()
+    match recipe.learning.tokens {
+        None => (0..recipe.learning.passes).map(plan_pass).collect(),
+        Some(budget) => within(budget, (0..MOST_PASSES).map(plan_pass)),
+    }
 }
 
-fn cut(view: &View, vocabulary: &Vocabulary, size: usize) -> Vec<Example> {
+/// The first batches of `passes` that reach `budget` tokens.
+fn within(mut budget: usize, mut passes: impl Iterator<Item = Vec<Batch>>) -> Vec<Vec<Batch>> {
+    let mut kept = Vec::new();
+    while budget > 0
+        && let Some(mut pass) = passes.next()
+    {
+        pass.retain(|batch| {
+            let left = budget.saturating_sub(tokens(batch));
+            std::mem::replace(&mut budget, left) > 0
+        });
+        kept.push(pass);
+    }
+    kept
+}
+
+fn cut(view: &View, vocabulary: &Vocabulary, recipe: &Recipe) -> Vec<Example> {
     let (words, roles): (Vec<_>, Vec<_>) = view.words.iter().cloned().unzip();
-    let tokens = vocabulary.tokenise(&words);
-    let example = |window: text::Window| Example {
-        ids: vocabulary.enclose(&tokens.ids[window.tokens.clone()]),
-        verdicts: (tokens.words[window.tokens.clone()].iter())
-            .filter_map(|word| {
-                view.verdict.map(|verdict| if view.own.contains(word) { verdict } else { Verdict::Neither })
-            })
-            .collect(),
-        roles: tokens.words[window.tokens].iter().filter(|_| view.span_weight > 0.0).map(|&word| roles[word]).collect(),
-        span_weight: view.span_weight,
-    };
-    windows(tokens.ids.len(), size).into_iter().map(example).collect()
+    let mut examples = Vec::new();
+    for passage in recipe.design.context.split(&words) {
+        let tokens = vocabulary.tokenise(&words[passage.clone()]);
+        examples.extend(windows(tokens.ids.len(), recipe.window).into_iter().map(|window| {
+            let words = tokens.words[window.tokens.clone()].iter().map(|word| passage.start + word);
+            let verdict_of =
+                |word| view.verdict.map(|own| if view.own.contains(&word) { own } else { Verdict::Neither });
+            Example {
+                ids: vocabulary.enclose(&tokens.ids[window.tokens]),
+                verdicts: words.clone().filter_map(verdict_of).collect(),
+                may_be_neither: view.may_be_neither,
+                roles: words.filter(|_| view.span_weight > 0.0).map(|word| roles[word]).collect(),
+                span_weight: view.span_weight,
+            }
+        }));
+    }
+    examples
 }
 
-fn fill_batches(examples: Vec<Example>, batch_tokens: usize) -> Vec<Batch> {
+fn fill_batches(examples: Vec<Example>, learning: &Learning) -> Vec<Batch> {
     let mut batches: Vec<Batch> = Vec::new();
     for example in examples {
+        let fits = |batch: &Batch| {
+            tokens(batch) + example.ids.len() <= learning.batch_tokens && Some(batch.len()) != learning.batch_windows
+        };
         match batches.last_mut() {
-            Some(batch) if tokens(batch) + example.ids.len() <= batch_tokens => batch.push(example),
+            Some(batch) if fits(batch) => batch.push(example),
             _ => batches.push(vec![example]),
         }
     }

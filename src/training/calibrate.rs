@@ -11,10 +11,12 @@ use crate::{Role, Verdict};
 /// A role has few validation spans, so its peak leaves the shared one only for this much F1 per unit of distance.
 const PULL_TO_SHARED_PEAK: f64 = 0.1;
 
-pub fn calibrate(recipe: &Recipe, texts: &[Text], scores: &[Scores]) -> Calibration {
-    let judged: Vec<(&Text, Evidence)> = texts.iter().zip(scores).filter_map(|(t, s)| Some((t, s.evidence?))).collect();
+pub fn calibrate(recipe: &Recipe, texts: &[&Text], scores: &[Scores]) -> Calibration {
+    let scored = texts.iter().copied().zip(scores);
+    let judged: Vec<(&Text, Evidence)> =
+        scored.clone().filter_map(|(text, scores)| Some((text, scores.evidence?))).collect();
     let oppositional = judged.iter().filter(|(text, _)| text.record.category.is_oppositional());
-    let tuning = texts.iter().zip(scores).filter(|(text, _)| recipe.sources[text.source].tunes_spans);
+    let tuning = scored.filter(|(text, _)| recipe.sources[text.source].tunes_spans);
     let mut calibration = Calibration {
         oppositional: fit(judged
             .iter()

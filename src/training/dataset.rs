@@ -1,12 +1,14 @@
-//! Loads a recipe's sources, and splits each into training and validation texts.
+//! Loads a recipe's sources, and splits each into training and held-out texts.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::TrainError;
+use super::design::{Design, Input, Tasks};
+use super::folds::{self, Fold};
+use super::groups::group_keys;
 use super::recipe::Recipe;
+use super::{TrainError, tags};
 use crate::Role;
-use crate::corpus::{Record, read_labelled};
+use crate::corpus::{Elaboration, Record, read_labelled};
 use crate::text::{Word, words};
 
 pub type RoleTargets = [f32; Role::COUNT];
@@ -24,23 +26,40 @@ pub struct Text {
 pub struct Dataset {
     pub training: Vec<Text>,
     pub validation: Vec<Text>,
+    /// What cross-validation scores. Neither the weights nor the calibration see it.
+    pub fold: Vec<Text>,
 }
 
 impl Dataset {
-    /// The split does not depend on the seed or on other sources, so teachers and students share it.
-    pub fn load(recipe: &Recipe, data: &Path) -> Result<Self, TrainError> {
+    /// The split does not depend on the seed, the design or other sources, so runs can teach each other or be compared.
+    pub fn load(recipe: &Recipe, data: &Path, fold: Option<Fold>) -> Result<Self, TrainError> {
         let mut dataset = Self::default();
         for (index, source) in recipe.sources.iter().enumerate() {
+            let source = PathBuf::from(source.path.replace("{data}", &data.to_string_lossy()));
             let mut texts = Vec::new();
-            for path in files(Path::new(&source.path.replace("{data}", &data.to_string_lossy())))? {
+            for path in files(&source)? {
                 texts.extend(read_labelled(&path)?.into_iter().map(|record| Text::new(record, index)));
             }
-            for (key, text) in group_keys(&texts).into_iter().zip(texts).filter(|(_, text)| !text.words.is_empty()) {
-                let held_out = (key as f64) < recipe.validation_share * u64::MAX as f64;
-                if held_out { &mut dataset.validation } else { &mut dataset.training }.push(text);
+            texts.retain(|text| !text.words.is_empty());
+            let keys = group_keys(&texts);
+            let strata = Vec::from_iter(texts.iter().map(|text| (text.record.category, text.roles.is_some())));
+            let folds = folds::assign(&keys, &strata, fold.map_or(1, |fold| fold.count));
+            // Partial labels could not calibrate three classes.
+            let only_trains = texts.iter().any(|text| text.record.may_be_neither);
+            for ((text, key), own_fold) in texts.into_iter().zip(keys).zip(folds) {
+                let side = if only_trains {
+                    &mut dataset.training
+                } else if fold.is_some_and(|fold| fold.index == own_fold) {
+                    &mut dataset.fold
+                } else if (key as f64) < recipe.validation_share * u64::MAX as f64 {
+                    &mut dataset.validation
+                } else {
+                    &mut dataset.training
+                };
+                side.extend(Some(text.read_by(&recipe.design, &source)?).filter(|text| !text.words.is_empty()));
             }
         }
-        if dataset.training.is_empty() || dataset.validation.is_empty() {
+        if dataset.training.is_empty() || dataset.validation.is_empty() || fold.is_some() && dataset.fold.is_empty() {
             return Err(TrainError::TooFewTexts);
         }
         Ok(dataset)
@@ -49,7 +68,28 @@ impl Dataset {
 
 impl Text {
     pub fn new(record: Record, source: usize) -> Self {
-        let words = words(&record.text);
+        Self::of_words(words(&record.text), record, source)
+    }
+
+    /// The text as a design reads it, without the labels that it does not learn. `path` is where it came from.
+    pub fn read_by(self, design: &Design, path: &Path) -> Result<Self, TrainError> {
+        let Self { mut record, source, words, .. } = self;
+        record.annotations.take_if(|_| design.tasks == Tasks::Verdicts);
+        match (design.input, &record.elaboration) {
+            (Input::Text, _) => Ok(Self::of_words(words, record, source)),
+            (Input::TaggedText, _) => Ok(Self::of_words(tags::tag(words), record, source)),
+            (input, Some(Elaboration { intent, argument_style })) => {
+                let kept = if input == Input::Elaboration { "" } else { &record.text };
+                record.text = format!("{kept}\n{intent}\n{argument_style}");
+                Ok(Self::new(record, source))
+            }
+            (_, None) => {
+                Err(TrainError::invalid(path)(format!("id {:?} has no elaboration: run `train elaborate`", record.id)))
+            }
+        }
+    }
+
+    fn of_words(words: Vec<Word>, record: Record, source: usize) -> Self {
         let roles = record.annotations.as_ref().map(|annotations| {
             let has = |word: &Word, role| {
                 annotations
@@ -71,66 +111,4 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, TrainError> {
     files.retain(|file| file.extension().is_some_and(|extension| extension == "json" || extension == "jsonl"));
     files.sort();
     Ok(files)
-}
-
-/// A random number for each text, shared by the texts of one group and by near-duplicates.
-fn group_keys(texts: &[Text]) -> Vec<u64> {
-    let signatures: Vec<_> = texts.iter().map(|text| signature(&text.words)).collect();
-    let mut leaders: Vec<usize> = (0..texts.len()).collect();
-    let find = |leaders: &[usize], mut text: usize| {
-        while leaders[text] != text {
-            text = leaders[text];
-        }
-        text
-    };
-    let (mut first_of_group, mut first_of_band) = (HashMap::new(), HashMap::new());
-    for (index, (text, signature)) in texts.iter().zip(&signatures).enumerate() {
-        let agreement = |other: usize| signature.iter().zip(&signatures[other]).filter(|(a, b)| a == b).count();
-        let alike = signature.chunks(2).map(|band| *first_of_band.entry(band).or_insert(index));
-        let grouped = text.record.group.iter().map(|group| *first_of_group.entry(group).or_insert(index));
-        for other in alike.filter(|&other| 2 * agreement(other) >= signature.len()).chain(grouped) {
-            let (own, other) = (find(&leaders, index), find(&leaders, other));
-            leaders[own.max(other)] = own.min(other);
-        }
-    }
-    let key = |Record { group, id, .. }: &Record| mix(crc32fast::hash(group.as_ref().unwrap_or(id).as_bytes()).into());
-    (0..texts.len()).map(|index| key(&texts[find(&leaders, index)].record)).collect()
-}
-
-/// MinHash of three-word runs: two texts agree at about the share of runs that they have in common.
-fn signature(words: &[Word]) -> [u64; 48] {
-    let spelled: Vec<String> =
-        words.iter().filter(|word| !word.is_sign()).map(|word| word.text.to_lowercase()).collect();
-    let runs: Vec<u64> = spelled
-        .windows(spelled.len().clamp(1, 3))
-        .map(|run| crc32fast::hash(run.join(" ").as_bytes()).into())
-        .collect();
-    std::array::from_fn(|salt| runs.iter().map(|run| mix(run | (salt as u64) << 32)).min().unwrap_or(0))
-}
-
-/// SplitMix64's finaliser.
-pub fn mix(value: u64) -> u64 {
-    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ value >> 31
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Verdict;
-
-    #[test]
-    fn groups_and_near_duplicates_share_a_side() {
-        let story =
-            "the council closed the old library on the hill last week without asking any of the people who use it";
-        let texts =
-            [(story, None), ("a b c", Some("g")), (&format!("WOW: {story}!! share"), None), ("d e f", Some("g"))];
-        let texts = texts.iter().enumerate().map(|(id, &(text, group))| {
-            let (id, text, group) = (id.to_string(), text.into(), group.map(String::from));
-            Text::new(Record { id, text, category: Verdict::Critical, annotations: None, group, kind: None }, 0)
-        });
-        let keys = group_keys(&texts.collect::<Vec<_>>());
-        assert!(keys[0] == keys[2] && keys[1] == keys[3] && keys[0] != keys[1], "{keys:?}");
-    }
 }

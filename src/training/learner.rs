@@ -54,8 +54,8 @@ impl<'a> Learner<'a> {
         let windows: Vec<_> = batch.par_iter().map(|example| embeddings.embed(&example.ids, shape)).collect();
         let dropout =
             Dropout { chance: learning.dropout, seed: self.recipe.seed.rotate_left(32) ^ self.steps_done as u64 };
-        let (logits, starts) = self.machine.forward(&tracked, *shape, &windows, dropout);
-        let loss = loss(logits, &starts, batch, learning);
+        let (logits, rows) = self.machine.forward(&self.recipe.design, &tracked, *shape, &windows, dropout);
+        let loss = loss(logits, &rows, batch, learning);
         let mut gradients = loss.backward();
         let mut gradient =
             |tensor: Tensor<2>| tensor.grad_remove(&mut gradients).expect("every weight affects the loss");
@@ -71,9 +71,9 @@ impl<'a> Learner<'a> {
         let clip = (GRADIENT_NORM_LIMIT / norm).min(1.0);
         let learning = &self.recipe.learning;
         let [weights, first, second] = self.state.each_ref().map(Tensors::parts);
-        let (layers, parts) = (self.reader.shape.layers, weights.len());
+        let layers = self.reader.shape.layers;
         let update_part = |(index, gradients): (usize, [Tensor<2>; 2])| {
-            let layers_above = (layers - 1).checked_sub(index / (parts / layers));
+            let layers_above = (layers - 1).checked_sub(index / Tensors::PARTS_A_LAYER);
             let rate =
                 self.rate() * layers_above.map_or(learning.head_rate, |above| learning.layer_decay.powi(above as i32));
             let [weights, first, second] = [&weights, &first, &second].map(|parts| pair(parts[index]));

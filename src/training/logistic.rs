@@ -4,14 +4,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::dataset::Text;
-use crate::Verdict;
 use crate::decode::sigmoid;
-use crate::model::{Counts, Matrix, Ngrams};
-
-/// How much the n-gram weights trust the data against staying small, as scikit-learn's `C`.
-const NGRAM_TRUST: f32 = 10.0;
-const NGRAM_SMOOTHING: f64 = 2.0;
+use crate::model::Counts;
 
 /// Minimises `|w|² / 2 + trust × Σ log-loss` by dual coordinate ascent, which needs no learning rate.
 pub fn fit(samples: &[(Counts, bool)], features: usize, trust: f32, passes: usize) -> Vec<f32> {
@@ -37,28 +31,6 @@ pub fn fit(samples: &[(Counts, bool)], features: usize, trust: f32, passes: usiz
         }
     }
     weights
-}
-
-pub fn fit_ngrams(texts: &[Text], buckets: usize) -> Ngrams {
-    let oppositional = texts.iter().filter(|text| text.record.category.is_oppositional());
-    let counted: Vec<_> = oppositional
-        .map(|text| (Ngrams::count(&text.words, buckets), text.record.category == Verdict::Conspiracy))
-        .collect();
-    // Scaling by naive Bayes ratios (Wang and Manning, 2012) scores higher here than inverse document frequency.
-    let [conspiracy, critical] = [true, false].map(|class| {
-        let mut texts_with = vec![NGRAM_SMOOTHING; buckets];
-        let own = counted.iter().filter(|(_, own)| *own == class).flat_map(|(counts, _)| counts);
-        own.for_each(|&(bucket, _)| texts_with[bucket as usize] += 1.0);
-        let total: f64 = texts_with.iter().sum();
-        texts_with.into_iter().map(move |with| with / total)
-    });
-    let importance: Vec<f32> = conspiracy.zip(critical).map(|(a, b)| (a / b).ln().abs() as f32).collect();
-    let samples: Vec<_> = counted
-        .iter()
-        .map(|(counts, class)| (Ngrams::features(counts.clone(), |bucket| importance[bucket]), *class))
-        .collect();
-    let weights = fit(&samples, buckets, NGRAM_TRUST, 15);
-    Ngrams(Matrix::quantise(&[importance, weights].concat(), buckets, 8))
 }
 
 #[cfg(test)]

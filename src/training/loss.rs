@@ -1,5 +1,7 @@
 //! The loss of both tasks: cross-entropy on a text's mean verdict logits, and on each token's roles.
 
+use std::ops::Range;
+
 use burn::tensor::{Tensor, activation};
 
 use super::batches::Example;
@@ -14,47 +16,89 @@ const TOKENS_A_VERDICT: f32 = 100.0;
 const LOCAL_WEIGHT: f32 = 0.5;
 const CLASSES: usize = Verdict::CLASSES.len();
 
-/// `starts` gives each example's first row in `logits`.
+/// `windows` gives each example's rows in `logits`.
 /// The sums are divided by the batch's capacity, so an example weighs the same whatever it is batched with.
-pub fn loss(logits: Tensor<2>, starts: &[usize], examples: &[Example], learning: &Learning) -> Tensor<1> {
-    let verdicts = verdict_loss(logits.clone().narrow(1, 0, CLASSES), starts, examples);
-    let spans = span_loss(logits.narrow(1, CLASSES, Role::COUNT), starts, examples);
+pub fn loss(logits: Tensor<2>, windows: &[Range<usize>], examples: &[Example], learning: &Learning) -> Tensor<1> {
+    let verdicts = verdict_loss(logits.clone().narrow(1, 0, CLASSES), windows, examples);
+    let spans = span_loss(logits.clone().narrow(1, CLASSES, logits.dims()[1] - CLASSES), windows, examples);
     (verdicts * TOKENS_A_VERDICT + spans * learning.span_weight) / learning.batch_tokens as f32
 }
 
-fn verdict_loss(logits: Tensor<2>, starts: &[usize], examples: &[Example]) -> Tensor<1> {
+fn verdict_loss(logits: Tensor<2>, windows: &[Range<usize>], examples: &[Example]) -> Tensor<1> {
     let (device, rows) = (logits.device(), logits.dims()[0]);
     // Each example has a pool for each class. Only a text set among ordinary sentences fills more than one.
     let mut pooling = vec![0.0; examples.len() * CLASSES * rows];
-    let mut pool_classes = vec![[0.0; CLASSES]; examples.len() * CLASSES];
-    let mut allowed = vec![[1.0; CLASSES]; rows];
+    let mut right_for_pool = vec![[true; CLASSES]; examples.len() * CLASSES];
+    let mut right_for_token = vec![[true; CLASSES]; rows];
     let mut shares = vec![0.0; rows];
-    for (index, (example, &start)) in examples.iter().zip(starts).enumerate() {
+    for (index, (example, window)) in examples.iter().zip(windows).enumerate() {
         let counts = Verdict::CLASSES.map(|class| example.verdicts.iter().filter(|&&verdict| verdict == class).count());
-        for (row, &verdict) in (start + 1..).zip(&example.verdicts) {
+        for (row, &verdict) in (window.start + 1..).zip(&example.verdicts) {
             let (class, pool) = (verdict as usize, index * CLASSES + verdict as usize);
+            let is_also_right = |other| example.may_be_neither && other == Verdict::Neither;
             shares[row] = 1.0 / counts[class] as f32;
             pooling[pool * rows + row] = shares[row];
-            pool_classes[pool][class] = 1.0;
-            allowed[row] =
-                Verdict::CLASSES.map(|other| f32::from(other.is_oppositional() == verdict.is_oppositional()));
+            right_for_pool[pool] = Verdict::CLASSES.map(|other| other == verdict || is_also_right(other));
+            right_for_token[row] = Verdict::CLASSES
+                .map(|other| other.is_oppositional() == verdict.is_oppositional() || is_also_right(other));
         }
     }
-    let pooled = activation::log_softmax(matrix(pooling, rows, &device).matmul(logits.clone()), 1);
-    let local =
-        (activation::softmax(logits, 1) * matrix(allowed.concat(), CLASSES, &device)).sum_dim(1).add_scalar(1e-9).log();
-    -(pooled * matrix(pool_classes.concat(), CLASSES, &device)).sum()
-        - (local * matrix(shares, 1, &device)).sum() * LOCAL_WEIGHT
+    let pooled = matrix(pooling, rows, &device).matmul(logits.clone());
+    surprise(pooled, &right_for_pool).sum()
+        + (surprise(logits, &right_for_token) * matrix(shares, 1, &device)).sum() * LOCAL_WEIGHT
 }
 
-fn span_loss(logits: Tensor<2>, starts: &[usize], examples: &[Example]) -> Tensor<1> {
-    let (device, rows) = (logits.device(), logits.dims()[0]);
-    let mut roles = vec![[0.0; Role::COUNT]; rows];
-    let mut weights = vec![0.0; rows];
-    for (example, &start) in examples.iter().zip(starts) {
-        roles[start + 1..][..example.roles.len()].copy_from_slice(&example.roles);
-        weights[start + 1..][..example.roles.len()].fill(example.span_weight);
+/// Cross-entropy for each row, where any of several classes may be right.
+fn surprise(logits: Tensor<2>, right: &[[bool; CLASSES]]) -> Tensor<2> {
+    let right = matrix(right.as_flattened().iter().map(|&right| right.into()).collect(), CLASSES, &logits.device());
+    -(activation::softmax(logits, 1) * right).sum_dim(1).add_scalar(1e-9).log()
+}
+
+/// Binary cross-entropy on each role. BIO heads have further columns, for whether a token with the role begins a span.
+fn span_loss(logits: Tensor<2>, windows: &[Range<usize>], examples: &[Example]) -> Tensor<1> {
+    let (device, [rows, columns]) = (logits.device(), logits.dims());
+    let (mut yes, mut no) = (vec![0.0; rows * columns], vec![0.0; rows * columns]);
+    for (example, window) in examples.iter().zip(windows) {
+        let mut before = [0.0; Role::COUNT];
+        for (row, &roles) in (window.start + 1..).zip(&example.roles) {
+            for column in 0..columns {
+                let (has, had) = (roles[column % Role::COUNT], before[column % Role::COUNT]);
+                let (whole, part) = if column < Role::COUNT { (1.0, has) } else { (has, (has - had).max(0.0)) };
+                yes[row * columns + column] = example.span_weight * part;
+                no[row * columns + column] = example.span_weight * (whole - part);
+            }
+            before = roles;
+        }
     }
-    let absent = -matrix(roles.concat(), Role::COUNT, &device) + 1.0;
-    ((logits.clone() * absent - activation::log_sigmoid(logits)) * matrix(weights, 1, &device)).sum()
+    let [yes, no] = [yes, no].map(|weights| matrix(weights, columns, &device));
+    (logits.clone() * no.clone() - activation::log_sigmoid(logits) * (yes + no)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use burn::tensor::Device;
+
+    use super::*;
+
+    fn loss_of(example: Example, row: &[f32], loss: fn(Tensor<2>, &[Range<usize>], &[Example]) -> Tensor<1>) -> f32 {
+        let logits = matrix(row.repeat(5), row.len(), &Device::flex());
+        loss(logits, std::slice::from_ref(&(0..5)), &[example]).into_scalar()
+    }
+
+    #[test]
+    fn a_partial_label_costs_only_the_probability_of_conspiracy() {
+        let example = Example { verdicts: vec![Verdict::Critical; 3], may_be_neither: true, ..Example::default() };
+        let found = loss_of(example, &[1f32, 2.0, 7.0].map(f32::ln), verdict_loss);
+        assert!((found + 0.9f32.ln()).abs() < 1e-5, "{found}");
+    }
+
+    #[test]
+    fn bio_heads_pay_for_each_token_s_tag() {
+        let roles = [0.0, 1.0, 1.0].map(|has| [has; Role::COUNT]).into();
+        // O is a quarter likely, and so is B among the rest.
+        let row = [[3f32.ln(); Role::COUNT], [-(3f32.ln()); Role::COUNT]].concat();
+        let found = loss_of(Example { roles, span_weight: 1.0, ..Example::default() }, &row, span_loss);
+        let tags: f32 = 0.25 * (0.75 * 0.25) * (0.75 * 0.75);
+        assert!((found + Role::COUNT as f32 * tags.ln()).abs() < 1e-4, "{found}");
+    }
 }

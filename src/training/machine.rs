@@ -1,8 +1,12 @@
 //! Where the float network runs while it is trained.
 
+use std::ops::Range;
+
 use burn::tensor::{Device, Tensor};
 
+use super::design::Design;
 use super::fused::Fused;
+use super::heads;
 use super::weights::Tensors;
 use crate::model::Shape;
 use crate::model::tensor::Padded;
@@ -28,25 +32,30 @@ impl Machine {
         }
     }
 
-    /// The logits of embedded windows, and the row at which each window starts.
-    pub fn forward(
+    /// The logits of embedded windows, and the rows of each window among them.
+    pub(super) fn forward(
         &self,
-        network: &Tensors,
+        design: &Design,
+        weights: &Tensors,
         shape: Shape,
         windows: &[Vec<f32>],
         dropout: Dropout,
-    ) -> (Tensor<2>, Vec<usize>) {
+    ) -> (Tensor<2>, Vec<Range<usize>>) {
         let device = self.device();
-        match self {
+        let (states, starts) = match self {
             Self::Cpu => {
                 let (kernels, rows) = Fused::new(windows, shape, dropout, &device);
-                (network.forward(&kernels, rows), kernels.starts())
+                (weights.network.encode(&kernels, rows), kernels.starts())
             }
             Self::Burn(_) => {
                 device.seed(dropout.seed);
                 let (kernels, rows) = Padded::new(windows, shape, dropout.chance, &device);
-                (network.forward(&kernels, rows), (0..windows.len()).map(|index| index * kernels.stride).collect())
+                let starts = (0..windows.len()).map(|index| index * kernels.stride).collect();
+                (weights.network.encode(&kernels, rows), starts)
             }
-        }
+        };
+        let rows = starts.into_iter().zip(windows).map(|(start, window)| start..start + window.len() / shape.width);
+        let rows = Vec::from_iter(rows);
+        (heads::logits(design, weights, states, &rows), rows)
     }
 }

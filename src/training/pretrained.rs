@@ -1,12 +1,12 @@
 //! Loads a pretrained BERT, DistilBERT, RoBERTa or XLM-R, which all run as one encoder.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
 
 use super::TrainError;
-use super::weights::{Floats, Weights, transposed};
+use super::tensor_file::TensorFile;
+use super::weights::{Floats, transposed};
 use crate::Verdict;
 use crate::model::{Layer, Network, Norm, OUTPUTS, Shape};
 use crate::text::Vocabulary;
@@ -23,7 +23,7 @@ pub struct Pretrained {
     pub position_embeddings: Vec<f32>,
     pub embedding_norm: Norm,
     /// With new heads.
-    pub weights: Weights,
+    pub network: Network<Floats, Floats>,
 }
 
 /// The aliases are DistilBERT's names.
@@ -86,7 +86,7 @@ struct UnigramFile {
 
 impl Pretrained {
     pub fn load(folder: &Path, window: usize) -> Result<Self, TrainError> {
-        let invalid = |reason: &str| TrainError::Invalid { path: folder.into(), reason: reason.into() };
+        let invalid = |reason: &str| TrainError::invalid(folder)(reason);
         let read = |file: &str| std::fs::read_to_string(folder.join(file)).map_err(TrainError::at(&folder.join(file)));
         let config: Config =
             serde_json::from_str(&read("config.json")?).map_err(|error| invalid(&format!("config.json: {error}")))?;
@@ -116,7 +116,7 @@ impl Pretrained {
             .ok_or_else(|| invalid("tokenizer.json cannot be used"))?;
 
         let path = folder.join("model.safetensors");
-        let bytes = std::fs::read(&path).map_err(TrainError::at(&path))?;
+        let bytes = super::read(&path)?;
         let file = TensorFile::open(&bytes, &path, prefix)?;
         let width = shape.width;
         let segment = if names == DISTILBERT {
@@ -134,40 +134,15 @@ impl Pretrained {
             token_embeddings: file.rows("embeddings.word_embeddings.weight", vocabulary.size(), width)?,
             position_embeddings: positions.map(|(position, segment)| position + segment).collect(),
             embedding_norm: Norm { gain, bias },
-            weights: Network { layers, heads },
+            network: Network { layers, heads },
             vocabulary,
             shape,
         })
     }
 }
 
-/// A safetensors file whose names may or may not have `prefix`.
-pub struct TensorFile<'a> {
-    tensors: SafeTensors<'a>,
-    path: PathBuf,
-    prefix: &'a str,
-}
-
-impl<'a> TensorFile<'a> {
-    pub fn open(bytes: &'a [u8], path: &Path, prefix: &'a str) -> Result<Self, TrainError> {
-        let tensors = SafeTensors::deserialize(bytes)
-            .map_err(|error| TrainError::Invalid { path: path.into(), reason: error.to_string() })?;
-        Ok(Self { tensors, path: path.into(), prefix })
-    }
-
-    /// The first `rows` rows of a tensor.
-    pub fn rows(&self, name: &str, rows: usize, columns: usize) -> Result<Vec<f32>, TrainError> {
-        let tensor = self.tensors.tensor(name).or_else(|_| self.tensors.tensor(&format!("{}{name}", self.prefix))).ok();
-        let bytes = tensor
-            .filter(|tensor| tensor.dtype() == Dtype::F32 && tensor.shape().last() == Some(&columns))
-            .and_then(|tensor| tensor.data().get(..rows * columns * 4))
-            .ok_or_else(|| TrainError::Invalid {
-                path: self.path.clone(),
-                reason: format!("it has no tensor {name} of {rows} by {columns} 32-bit floats"),
-            })?;
-        Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
-    }
-
+/// Reads the parts of an encoder by their Hugging Face names.
+impl TensorFile<'_> {
     fn norm(&self, name: &str, width: usize) -> Result<Floats, TrainError> {
         let part = |part: &str| self.rows(&format!("{name}.{part}"), 1, width);
         // The first BERT checkpoints use the Greek names.

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::TrainError;
+use super::design::Design;
+use super::ngrams::NgramFit;
+use super::options::is_model_file;
 use crate::model::{Linear, Matrix};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub struct Recipe {
     /// Names the model in every result, and the run's folder.
     pub name: String,
@@ -18,12 +21,11 @@ pub struct Recipe {
     /// An earlier run whose weights replace the encoder's.
     pub start_from: Option<String>,
     /// Earlier runs whose mean prediction stands in for unknown spans.
-    #[serde(default)]
     pub teachers: Vec<String>,
     pub window: usize,
     pub validation_share: f64,
+    pub design: Design,
     pub learning: Learning,
-    #[serde(default)]
     pub augment: Augment,
     pub export: Export,
     #[serde(rename = "source")]
@@ -31,10 +33,13 @@ pub struct Recipe {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub struct Learning {
     pub passes: usize,
+    /// A budget, which takes the place of `passes`.
+    pub tokens: Option<usize>,
     pub batch_tokens: usize,
+    pub batch_windows: Option<usize>,
     pub rate: f64,
     /// Each layer learns at this share of the rate of the one above.
     pub layer_decay: f64,
@@ -59,7 +64,7 @@ pub struct Augment {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub struct Export {
     /// Where to copy the model, besides the run's folder.
     pub path: Option<PathBuf>,
@@ -77,12 +82,13 @@ pub struct Source {
     /// A file, or a folder of files. `{data}` stands for `train --data`.
     pub path: String,
     /// How often a pass sees each text, on average.
+    #[serde(default = "one")]
     pub views: f64,
     /// Further views of each text with gold spans, which teach spans alone.
     #[serde(default)]
     pub span_views: f64,
     /// The weight of its gold spans in the loss.
-    #[serde(default = "full_weight")]
+    #[serde(default = "one")]
     pub span_weight: f32,
     /// The chance of a view being set among the NEITHER texts of the sources that leave this at zero.
     #[serde(default)]
@@ -92,20 +98,103 @@ pub struct Source {
     pub tunes_spans: bool,
 }
 
-fn full_weight() -> f32 {
-    1.0
+fn one<T: From<u8>>() -> T {
+    T::from(1)
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            seed: 1,
+            encoder: String::new(),
+            start_from: None,
+            teachers: Vec::new(),
+            window: 256,
+            validation_share: 0.1,
+            design: Design::default(),
+            learning: Learning::default(),
+            augment: Augment::default(),
+            export: Export::default(),
+            sources: Vec::new(),
+        }
+    }
+}
+
+impl Default for Learning {
+    /// The usual settings for BERT, which the task's organisers used too.
+    fn default() -> Self {
+        Self {
+            passes: 3,
+            tokens: None,
+            batch_tokens: 4096,
+            batch_windows: None,
+            rate: 2e-5,
+            layer_decay: 1.0,
+            head_rate: 1.0,
+            warm_up: 0.1,
+            weight_decay: 0.01,
+            dropout: 0.1,
+            span_weight: 1.0,
+        }
+    }
+}
+
+impl Default for Export {
+    fn default() -> Self {
+        Self {
+            path: None,
+            vocabulary: 40_000,
+            embedding_bits: 8,
+            weight_bits: 7,
+            ngram_buckets: 1 << 18,
+            sure_accuracy: 0.0,
+        }
+    }
+}
+
+fn read_settings(path: &Path) -> Result<toml::Table, TrainError> {
+    let text = std::fs::read_to_string(path).map_err(TrainError::at(path))?;
+    // As a recipe first, so that a wrong setting is reported with its own file and line.
+    toml::from_str::<Recipe>(&text).and_then(|_| text.parse()).map_err(TrainError::invalid(path))
+}
+
+fn lay_over(settings: &mut toml::Table, changes: toml::Table) {
+    for (key, change) in changes {
+        match (settings.get_mut(&key), change) {
+            (Some(toml::Value::Table(table)), toml::Value::Table(changes)) => lay_over(table, changes),
+            (_, change) => drop(settings.insert(key, change)),
+        }
+    }
 }
 
 impl Recipe {
-    pub fn read(path: &Path) -> Result<Self, TrainError> {
-        let invalid = |reason: String| TrainError::Invalid { path: path.into(), reason };
-        let text = std::fs::read_to_string(path).map_err(TrainError::at(path))?;
-        let recipe: Self = toml::from_str(&text).map_err(|error| invalid(error.to_string()))?;
-        recipe.first_fault().map_or(Ok(recipe), |rule| Err(invalid(rule.into())))
+    /// `changes` is a file of settings that replace the recipe's. The result is another run, with files of its own.
+    pub fn read(path: &Path, changes: Option<&Path>) -> Result<Self, TrainError> {
+        let mut settings = read_settings(path)?;
+        if let Some(changes) = changes {
+            if let Some(toml::Value::Table(export)) = settings.get_mut("export") {
+                export.remove("path");
+            }
+            lay_over(&mut settings, read_settings(changes)?);
+        }
+        let mut recipe: Self = settings.try_into().map_err(TrainError::invalid(path))?;
+        if let Some(suffix) = changes.and_then(Path::file_stem) {
+            recipe = recipe.variant(&suffix.to_string_lossy().replace(' ', "-"));
+        }
+        recipe.first_fault().map_or(Ok(recipe), |rule| Err(TrainError::invalid(path)(rule)))
+    }
+
+    /// Adds a suffix to this run's name, and to those of the runs that it learns from.
+    pub(super) fn variant(&self, suffix: &str) -> Self {
+        let mut variant = self.clone();
+        let earlier = variant.start_from.iter_mut().chain(&mut variant.teachers).filter(|run| !is_model_file(run));
+        earlier.chain([&mut variant.name]).for_each(|run| *run = format!("{run}-{suffix}"));
+        variant
     }
 
     fn first_fault(&self) -> Option<&'static str> {
-        let Self { learning, augment, export, sources, .. } = self;
+        let Self { design, learning, augment, export, sources, .. } = self;
         let is_name = |name: &String| {
             name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
         };
@@ -116,13 +205,22 @@ impl Recipe {
                 .chain(sources.iter().map(|source| source.surround));
         let mut views = sources.iter().flat_map(|source| [source.views, source.span_views]);
         let rules = [
-            (is_name(&self.name), "name may hold only letters, digits, '-', '_' and '.'"),
+            (is_name(&self.name), "it needs a name, of letters, digits, '-', '_' and '.'"),
+            (design.ngrams_alone || !self.encoder.is_empty(), "it needs an encoder"),
+            (
+                export.path.is_none() || design.fits_a_model_file(),
+                "a model file cannot hold this design, so export.path must be left out",
+            ),
             ((16..=512).contains(&self.window), "window must be from 16 to 512"),
             (
                 self.validation_share > 0.0 && self.validation_share <= 0.5,
                 "validation_share must be above 0, up to 0.5",
             ),
             (learning.passes > 0 && learning.rate > 0.0, "passes and rate must be above 0"),
+            (
+                learning.tokens != Some(0) && learning.batch_windows != Some(0),
+                "tokens and batch_windows must be above 0",
+            ),
             (learning.batch_tokens >= self.window, "batch_tokens must be at least the window"),
             ((0.0..1.0).contains(&learning.dropout), "dropout must be from 0 to below 1"),
             (chances.all(|chance| (0.0..=1.0).contains(&chance)), "chances and shares must be from 0 to 1"),
@@ -132,8 +230,8 @@ impl Recipe {
             ),
             (Matrix::BITS.contains(&export.embedding_bits), "embedding_bits must be from 2 to 8"),
             ((2..=Linear::MAX_BITS).contains(&export.weight_bits), "weight_bits must be from 2 to 7"),
-            (export.ngram_buckets > 0 && export.ngram_buckets % 8 == 0, "ngram_buckets must be a multiple of 8"),
+            (NgramFit::allows(export.ngram_buckets), "ngram_buckets must be a multiple of 8, up to 2^24"),
         ];
-        rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
+        rules.into_iter().chain(design.rules()).find(|(holds, _)| !holds).map(|(_, rule)| rule)
     }
 }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::fused::Fused;
 use super::machine::Dropout;
 use super::pretrained::Pretrained;
-use super::weights::values;
-use super::{Machine, default_cache, hub, prune};
+use super::weights::{Weights, values};
+use super::{Cache, Machine, hub, prune};
 use crate::model::cpu::float::add_norm;
 use crate::model::tensor::Padded;
 use crate::testing::{check, largest_difference};
@@ -35,7 +35,7 @@ static REFERENCES: LazyLock<Vec<Reference>> =
 static SHIPPED_ENCODER: LazyLock<Pretrained> = LazyLock::new(|| load(&REFERENCES[0]));
 
 fn load(reference: &Reference) -> Pretrained {
-    Pretrained::load(&hub::locate(&reference.encoder, &default_cache()).unwrap(), 64).unwrap()
+    Pretrained::load(&hub::locate(&reference.encoder, &Cache::default()).unwrap(), 64).unwrap()
 }
 
 #[test]
@@ -53,7 +53,8 @@ fn compare(reference: &Reference, pretrained: &Pretrained) {
     for Case { text, ids, .. } in &reference.cases {
         assert_eq!(&pretrained.vocabulary.enclose(&pretrained.vocabulary.tokenise(&words(text)).ids), ids, "{text}");
     }
-    let Pretrained { shape, token_embeddings, position_embeddings, embedding_norm, weights, .. } = pretrained;
+    let Pretrained { shape, token_embeddings, position_embeddings, embedding_norm, network, .. } = pretrained;
+    let weights = Weights { network: network.clone(), extras: Vec::new() };
     let embed = |case: &Case| {
         let mut rows: Vec<f32> = case
             .ids
@@ -75,11 +76,11 @@ fn compare(reference: &Reference, pretrained: &Pretrained) {
     };
     let (padded, rows) = Padded::new(&windows, *shape, 0.0, &Device::flex());
     let starts = (0..windows.len()).map(|index| index * padded.stride).collect();
-    check(values(&weights.to_tensors(&Device::flex()).encode(&padded, rows)), starts, 2e-4);
+    check(values(&weights.to_tensors(&Device::flex()).network.encode(&padded, rows)), starts, 2e-4);
 
     let device = Machine::Cpu.device();
     let (fused, rows) = Fused::new(&windows, *shape, Dropout::default(), &device);
-    check(values(&weights.to_tensors(&device).encode(&fused, rows)), fused.starts(), 0.05);
+    check(values(&weights.to_tensors(&device).network.encode(&fused, rows)), fused.starts(), 0.05);
 }
 
 #[test]

@@ -1,181 +1,128 @@
 //! The stages of a run, in order.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use super::batches::{self, Batch};
+use serde_json::json;
+
 use super::calibrate::calibrate;
 use super::checkpoint::Checkpoint;
 use super::dataset::{Dataset, Text};
-use super::learner::Learner;
+use super::figures::{self, predict};
+use super::fine_tune::fine_tune;
+use super::folds::Fold;
+use super::ngrams::NgramFit;
+use super::options::is_model_file;
 use super::pretrained::Pretrained;
-use super::progress::Progress;
+use super::system::{Body, System, read_model};
+use super::validate::Judge;
 use super::weights::Weights;
-use super::{Machine, Recipe, TrainError, hub, logistic, prune, teachers, validate};
-use crate::decode::{Calibration, Scores};
-use crate::model::{Model, Reader};
-use crate::whole_file;
-
-const CHECKPOINT: &str = "checkpoint.safetensors";
-const MODEL: &str = "plotline.model";
-
-pub struct Options {
-    /// What `{data}` stands for in the recipe.
-    pub data: PathBuf,
-    /// Holds downloaded encoders, and a folder for each run.
-    pub cache: PathBuf,
-    pub machine: Machine,
-    pub checkpoint_every: Duration,
-    /// Whether to ignore this run's checkpoint.
-    pub restart: bool,
-}
-
-impl Options {
-    fn run_file(&self, run: &str, file: &str) -> PathBuf {
-        self.cache.join("runs").join(run).join(file)
-    }
-}
-
-pub fn default_cache() -> PathBuf {
-    dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("plotline")
-}
+use super::{Options, Recipe, TrainError, heads, hub, prune, teachers, write};
+use crate::decode::Calibration;
+use crate::model::{Model, Reader, Shape};
 
 pub fn train(recipe: &Recipe, options: &Options) -> Result<(), TrainError> {
-    let mut dataset = Dataset::load(recipe, &options.data)?;
-    eprintln!("{} texts to train on, {} to validate on", dataset.training.len(), dataset.validation.len());
-    let (reader, mut weights) = prepare(recipe, options, &dataset.training)?;
-    if let Some(run) = &recipe.start_from {
-        [weights, _, _] = Checkpoint::load(&options.run_file(run, CHECKPOINT), &weights)?.0.state;
+    run(recipe, options, Dataset::load(recipe, &options.data, None)?).map(drop)
+}
+
+/// Makes a run for each fold, and reports on their pooled predictions for the texts that each one never saw.
+pub fn cross_validate(recipe: &Recipe, options: &Options, count: usize) -> Result<(), TrainError> {
+    if let Some(path) = recipe.start_from.iter().chain(&recipe.teachers).find(|run| is_model_file(run)) {
+        return Err(TrainError::invalid(Path::new(path))("a model file may have seen the folds: name a run instead"));
     }
-    teachers::label(
-        &mut dataset.training,
-        &Vec::from_iter(recipe.teachers.iter().map(|run| options.run_file(run, MODEL))),
-    )?;
-    let passes = batches::plan(recipe, &dataset.training, &reader.vocabulary);
-    let weights = fine_tune(recipe, options, &reader, weights, &passes, &dataset.validation)?;
-    export(recipe, options, reader, &weights, &dataset.validation)
+    let mut folds = Vec::new();
+    for index in 0..count {
+        let mut recipe = recipe.variant(&format!("fold-{}-of-{count}", index + 1));
+        recipe.export.path = None;
+        let mut dataset = Dataset::load(&recipe, &options.data, Some(Fold { index, count }))?;
+        let texts = std::mem::take(&mut dataset.fold);
+        let system = run(&recipe, options, dataset)?;
+        folds.push((system.scores(&options.machine, &Vec::from_iter(&texts)), system.calibration().clone(), texts));
+    }
+    let (mut pooled, mut each) = (Vec::new(), Vec::new());
+    for (number, (scores, calibration, texts)) in (1..).zip(&folds) {
+        let outcomes = predict(calibration, &Vec::from_iter(texts), scores);
+        each.push(figures::by_source(&format!("Fold {number}"), recipe, &outcomes));
+        pooled.extend(outcomes);
+    }
+    let figures = json!({ "scores": figures::by_source("All folds", recipe, &pooled), "folds": each });
+    export(&options.cache.figures(&format!("{}-{count}-fold", recipe.name)), format!("{figures:#}\n").as_bytes())
+}
+
+fn run(recipe: &Recipe, options: &Options, mut dataset: Dataset) -> Result<System, TrainError> {
+    let (design, Dataset { training, validation, .. }) = (recipe.design, &mut dataset);
+    eprintln!("{}: {} texts to train on, {} to validate on", recipe.name, training.len(), validation.len());
+    let validation = Vec::from_iter(&*validation);
+    let fit = NgramFit::new(training, design.ngrams, recipe.export.ngram_buckets);
+    if design.ngrams_alone {
+        let body = Body::Ngrams { fit, calibration: Calibration::default() };
+        return finish(recipe, options, System { design, body }, None, &validation);
+    }
+    let (reader, mut weights) = prepare(recipe, options, training, &fit)?;
+    if let Some(run) = &recipe.start_from {
+        weights = earlier_weights(run, options, reader.shape, weights)?;
+    }
+    teachers::label(training, &recipe.teachers, options)?;
+    let weights = fine_tune(recipe, options, &reader, weights, training, &validation)?;
+    let model = Box::new(Model { reader, network: weights.quantise(recipe.export.weight_bits) });
+    let body = Body::Network { model, extras: weights.extras.clone() };
+    finish(recipe, options, System { design, body }, Some(&weights), &validation)
 }
 
 /// Embeddings are frozen, so they are pruned and quantised first, and the layers learn from them as they will be.
-fn prepare(recipe: &Recipe, options: &Options, texts: &[Text]) -> Result<(Reader, Weights), TrainError> {
+fn prepare(
+    recipe: &Recipe,
+    options: &Options,
+    texts: &[Text],
+    fit: &NgramFit,
+) -> Result<(Reader, Weights), TrainError> {
     let pretrained = Pretrained::load(&hub::locate(&recipe.encoder, &options.cache)?, recipe.window)?;
     let words = texts.iter().map(|text| text.words.as_slice());
     let (vocabulary, embeddings) =
         prune::prune(&pretrained, words, recipe.export.vocabulary, recipe.export.embedding_bits);
-    let ngrams = logistic::fit_ngrams(texts, recipe.export.ngram_buckets);
     let (name, shape, calibration) = (recipe.name.clone(), pretrained.shape, Calibration::default());
-    Ok((Reader { name, shape, vocabulary, embeddings, ngrams, calibration }, pretrained.weights))
+    let extras = heads::new_extras(&recipe.design, shape.width, recipe.seed);
+    let reader = Reader { name, shape, vocabulary, embeddings, ngrams: fit.quantise(), calibration };
+    Ok((reader, Weights { network: pretrained.network, extras }))
 }
 
-fn fine_tune(
+fn earlier_weights(run: &str, options: &Options, shape: Shape, fresh: Weights) -> Result<Weights, TrainError> {
+    if !is_model_file(run) {
+        let [weights, _, _] = Checkpoint::load(&options.cache.checkpoint(run), &fresh, None)?.state;
+        return Ok(weights);
+    }
+    let Model { reader, network } = read_model(Path::new(run))?;
+    if reader.shape.sizes() != shape.sizes() {
+        return Err(TrainError::invalid(Path::new(run))("it was made from another encoder"));
+    }
+    Ok(Weights::restore(&network, fresh.extras))
+}
+
+/// Calibrates and saves. A design that can ship is also scored as `floats`, which shows what quantisation costs.
+fn finish(
     recipe: &Recipe,
     options: &Options,
-    reader: &Reader,
-    weights: Weights,
-    passes: &[Vec<Batch>],
-    validation: &[Text],
-) -> Result<Weights, TrainError> {
-    let (path, fingerprint) = (options.run_file(&recipe.name, CHECKPOINT), fingerprint(recipe, passes));
-    let total_steps = passes.iter().map(Vec::len).sum();
-    eprintln!("{total_steps} steps over {} tokens", passes.iter().flatten().map(batches::tokens).sum::<usize>());
-    let start = if options.restart || !path.exists() {
-        Checkpoint::at_start(weights)
-    } else {
-        resume(&path, &weights, &fingerprint)?
-    };
-    let mut learner = Learner::new(recipe, &options.machine, reader, total_steps, &start);
-    drop(start);
-    let (mut progress, mut saved) = (Progress::new(total_steps), Instant::now());
-    let mut pass_start = 0;
-    for (number, pass) in (1..).zip(passes) {
-        let remaining = pass.get(learner.steps_done - pass_start..).unwrap_or_default();
-        for batch in remaining {
-            let loss = learner.step(batch);
-            if !loss.is_finite() {
-                return Err(TrainError::Diverged(learner.steps_done));
-            }
-            if saved.elapsed() >= options.checkpoint_every || learner.steps_done == total_steps {
-                learner.checkpoint().save(&path, &fingerprint)?;
-                saved = Instant::now();
-            }
-            progress.record(learner.steps_done, loss, batches::tokens(batch));
-        }
-        pass_start += pass.len();
-        if !remaining.is_empty() && number < passes.len() {
-            let network = learner.weights().quantise(recipe.export.weight_bits);
-            let scores = validate::quantised_scores(reader, &network, &Vec::from_iter(validation));
-            report(
-                &format!("after pass {number}"),
-                recipe,
-                &calibrate(recipe, validation, &scores),
-                validation,
-                &scores,
-            );
-        }
+    mut system: System,
+    floats: Option<&Weights>,
+    validation: &[&Text],
+) -> Result<System, TrainError> {
+    let Options { cache, machine, .. } = options;
+    let scores = system.scores(machine, validation);
+    system.calibrate(calibrate(recipe, validation, &scores));
+    system.save(&cache.system(&recipe.name))?;
+    let report = |title, scores| figures::by_source(title, recipe, &predict(system.calibration(), validation, scores));
+    let mut figures = json!({ "calibration": system.calibration(), "scores": report("Validation", &scores) });
+    if let (Body::Network { model, .. }, Some(floats), true) = (&system.body, floats, system.design.fits_a_model_file())
+    {
+        let scores = Judge { design: &system.design, reader: &model.reader, machine }.floats(floats, validation);
+        let outcomes = predict(system.calibration(), validation, &scores);
+        figures["float_scores"] = json!(figures::by_source("Validation before quantisation", recipe, &outcomes));
+        let bytes = model.to_bytes();
+        [cache.model(&recipe.name)].iter().chain(&recipe.export.path).try_for_each(|path| export(path, &bytes))?;
     }
-    Ok(learner.weights())
+    export(&cache.figures(&recipe.name), format!("{figures:#}\n").as_bytes())?;
+    Ok(system)
 }
 
-fn resume(path: &Path, like: &Weights, fingerprint: &str) -> Result<Checkpoint, TrainError> {
-    let (checkpoint, saved_fingerprint) = Checkpoint::load(path, like)?;
-    if saved_fingerprint != fingerprint {
-        return Err(TrainError::OtherRun(path.into()));
-    }
-    eprintln!("Resuming after step {}", checkpoint.steps_done);
-    Ok(checkpoint)
-}
-
-/// Covers what shapes the weights. The other export settings may change, and a finished run then only exports again.
-fn fingerprint(recipe: &Recipe, passes: &[Vec<Batch>]) -> String {
-    let Recipe { seed, encoder, start_from, teachers, learning, export, .. } = recipe;
-    let settings = serde_json::json!([seed, encoder, start_from, teachers, learning, export.embedding_bits]);
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(settings.to_string().as_bytes());
-    for example in passes.iter().flatten().flatten() {
-        hasher.update(bytemuck::cast_slice(&example.ids));
-        hasher.update(&Vec::from_iter(example.verdicts.iter().map(|&verdict| verdict as u8)));
-        hasher.update(bytemuck::cast_slice(&example.roles));
-        hasher.update(&example.span_weight.to_le_bytes());
-    }
-    format!("{:08x}", hasher.finalize())
-}
-
-fn export(
-    recipe: &Recipe,
-    options: &Options,
-    mut reader: Reader,
-    weights: &Weights,
-    validation: &[Text],
-) -> Result<(), TrainError> {
-    let network = weights.quantise(recipe.export.weight_bits);
-    let scores = validate::quantised_scores(&reader, &network, &Vec::from_iter(validation));
-    reader.calibration = calibrate(recipe, validation, &scores);
-    let float_scores = validate::float_scores(&reader, weights, &options.machine, validation);
-    let float = report("before quantisation", recipe, &reader.calibration, validation, &float_scores);
-    let quantised = report("of the quantised model", recipe, &reader.calibration, validation, &scores);
-    let figures = serde_json::json!({ "calibration": reader.calibration, "float": float, "quantised": quantised });
-    write(&options.run_file(&recipe.name, "validation.json"), format!("{figures:#}\n").as_bytes())?;
-    let bytes = Model { reader, network }.to_bytes();
-    [options.run_file(&recipe.name, MODEL)].iter().chain(&recipe.export.path).try_for_each(|path| write(path, &bytes))
-}
-
-/// Prints each source's headline figures, and returns all of them.
-fn report(
-    when: &str,
-    recipe: &Recipe,
-    calibration: &Calibration,
-    texts: &[Text],
-    scores: &[Scores],
-) -> serde_json::Value {
-    eprintln!("Validation {when}:");
-    let reports = validate::reports(recipe, calibration, texts, scores);
-    reports.iter().for_each(|(source, report)| eprintln!("  {source}: {}", report.summary()));
-    reports.into_iter().map(|(source, report)| (source, serde_json::json!(report))).collect()
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<(), TrainError> {
-    whole_file::replace(path, |file| file.write_all(bytes)).map_err(TrainError::at(path))?;
-    eprintln!("Wrote {}", path.display());
-    Ok(())
+fn export(path: &Path, bytes: &[u8]) -> Result<(), TrainError> {
+    write(path, bytes).inspect(|()| eprintln!("Wrote {}", path.display()))
 }

@@ -1,54 +1,62 @@
-//! Scores texts with a network in training, as floats or quantised, and reports on the validation split.
+//! Scores texts with a network in training, as floats or quantised.
 
 use rayon::prelude::*;
 
 use super::dataset::Text;
+use super::design::Design;
 use super::machine::{Dropout, Machine};
-use super::recipe::Recipe;
-use super::weights::{Weights, values};
-use crate::decode::{Calibration, Passage, Scores};
+use super::weights::{Floats, Weights, values};
+use crate::decode::{Passage, Scores};
 use crate::model::cpu::{Cpu, Instructions};
 use crate::model::{Linear, Network, Norm, OUTPUTS, Reader};
-use crate::score::{Prediction, Report};
+use crate::text::Word;
 
-const TEXTS_A_FLOAT_BATCH: usize = 16;
+const PASSAGES_A_FLOAT_BATCH: usize = 16;
 
-pub fn quantised_scores(reader: &Reader, network: &Network<Linear, Norm>, texts: &[&Text]) -> Vec<Scores> {
-    let cpu = Cpu::new(network, reader.shape, Instructions::fastest());
-    let score = |text: &&Text| {
-        let passage = Passage::new(reader, &text.words);
-        passage.scores(&passage.embedded().map(|window| cpu.run(window)).collect::<Vec<_>>())
-    };
-    texts.par_iter().map(score).collect()
+pub struct Judge<'a> {
+    pub design: &'a Design,
+    pub reader: &'a Reader,
+    pub machine: &'a Machine,
 }
 
-pub fn float_scores(reader: &Reader, weights: &Weights, machine: &Machine, texts: &[Text]) -> Vec<Scores> {
-    let network = weights.to_tensors(&machine.device());
-    let mut scores = Vec::new();
-    for texts in texts.chunks(TEXTS_A_FLOAT_BATCH) {
-        let passages: Vec<_> = texts.iter().map(|text| Passage::new(reader, &text.words)).collect();
-        let windows: Vec<_> = passages.iter().flat_map(Passage::embedded).collect();
-        let (logits, starts) = machine.forward(&network, reader.shape, &windows, Dropout::default());
-        let logits = values(&logits);
-        let mut logits = windows
-            .iter()
-            .zip(starts)
-            .map(|(window, start)| logits[start * OUTPUTS..][..window.len() / reader.shape.width * OUTPUTS].to_vec());
-        for passage in &passages {
-            scores.push(passage.scores(&logits.by_ref().take(passage.window_count()).collect::<Vec<_>>()));
+impl Judge<'_> {
+    pub fn quantised(&self, network: &Network<Linear, Norm>, extras: &[Floats], texts: &[&Text]) -> Vec<Scores> {
+        if !self.design.has_plain_heads() {
+            return self.floats(&Weights::restore(network, extras.into()), texts);
         }
+        let cpu = Cpu::new(network, self.reader.shape, Instructions::fastest());
+        let score = |words: &&[Word]| {
+            let passage = Passage::new(self.reader, words);
+            passage.scores(&passage.embedded().map(|window| cpu.run(window)).collect::<Vec<_>>())
+        };
+        self.in_context(texts, |passages| passages.par_iter().map(score).collect())
     }
-    scores
-}
 
-/// A report for each source that has validation texts.
-pub fn reports(recipe: &Recipe, calibration: &Calibration, texts: &[Text], scores: &[Scores]) -> Vec<(String, Report)> {
-    let report = |source: usize| {
-        let own = texts.iter().zip(scores).filter(|(text, _)| text.source == source);
-        let predict =
-            |(text, scores): (&Text, _)| Prediction::from(calibration.decode(&text.record.text, &text.words, scores));
-        Report::new(own.clone().map(|(text, _)| &text.record), &own.map(predict).collect::<Vec<_>>())
-    };
-    let all = recipe.sources.iter().enumerate().map(|(index, source)| (source.path.clone(), report(index)));
-    all.filter(|(_, report)| report.texts > 0).collect()
+    pub fn floats(&self, weights: &Weights, texts: &[&Text]) -> Vec<Scores> {
+        let weights = weights.to_tensors(&self.machine.device());
+        let score = |batch: &[&[Word]]| {
+            let passages: Vec<_> = batch.iter().map(|words| Passage::new(self.reader, words)).collect();
+            let windows: Vec<_> = passages.iter().flat_map(Passage::embedded).collect();
+            let (logits, rows) =
+                self.machine.forward(self.design, &weights, self.reader.shape, &windows, Dropout::default());
+            let logits = values(&logits.narrow(1, 0, OUTPUTS));
+            let mut logits = rows.into_iter().map(|rows| logits[rows.start * OUTPUTS..rows.end * OUTPUTS].to_vec());
+            let join =
+                |passage: &Passage| passage.scores(&Vec::from_iter(logits.by_ref().take(passage.window_count())));
+            passages.iter().map(join).collect::<Vec<_>>()
+        };
+        self.in_context(texts, |passages| passages.chunks(PASSAGES_A_FLOAT_BATCH).flat_map(score).collect())
+    }
+
+    /// Cuts texts into the passages that the design reads, and joins the roles of each text's passages.
+    fn in_context(&self, texts: &[&Text], score: impl FnOnce(&[&[Word]]) -> Vec<Scores>) -> Vec<Scores> {
+        let split = |text: &Text| self.design.context.split(&text.words);
+        let passages = texts.iter().flat_map(|text| split(text).into_iter().map(|range| &text.words[range]));
+        let mut scores = score(&Vec::from_iter(passages)).into_iter();
+        let join = |mut whole: Scores, next: Scores| {
+            whole.roles.extend(next.roles);
+            whole
+        };
+        texts.iter().filter_map(|text| scores.by_ref().take(split(text).len()).reduce(join)).collect()
+    }
 }

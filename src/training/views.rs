@@ -9,6 +9,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::dataset::{RoleTargets, Text};
+use super::design::Tasks;
 use super::recipe::Recipe;
 use crate::text::{self, Word};
 use crate::{Language, Role, Verdict};
@@ -20,6 +21,7 @@ pub struct View {
     /// Each with its roles, which count for nothing if `span_weight` is zero.
     pub words: Vec<(Word, RoleTargets)>,
     pub verdict: Option<Verdict>,
+    pub may_be_neither: bool,
     /// The words that have the verdict. Any others are ordinary text set around them.
     pub own: Range<usize>,
     pub span_weight: f32,
@@ -49,7 +51,7 @@ impl<'a> Viewer<'a> {
 
     /// The whole text, for its verdict and any spans.
     pub fn whole(&self, text: &Text, language: Language, random: &mut ChaCha8Rng) -> View {
-        let mut view = self.plain(text, Some(text.record.category));
+        let mut view = self.plain(text, (self.recipe.design.tasks != Tasks::Spans).then_some(text.record.category));
         if random.random_bool(self.recipe.augment.add_link) {
             let host = LINK_HOSTS[random.random_range(0..LINK_HOSTS.len())];
             let link = text::words(&format!("https://{host}/{}", Alphanumeric.sample_string(random, 5)));
@@ -83,7 +85,8 @@ impl<'a> Viewer<'a> {
     fn plain(&self, text: &Text, verdict: Option<Verdict>) -> View {
         let roles = text.roles.iter().flatten().copied().chain(std::iter::repeat(NO_ROLE));
         let span_weight = if text.roles.is_some() { self.recipe.sources[text.source].span_weight } else { 0.0 };
-        View { words: text.words.iter().cloned().zip(roles).collect(), verdict, own: 0..usize::MAX, span_weight }
+        let words = text.words.iter().cloned().zip(roles).collect();
+        View { words, verdict, may_be_neither: text.record.may_be_neither, own: 0..usize::MAX, span_weight }
     }
 
     /// Sets the text among ordinary sentences, as a paragraph is in a long message, keeping to about one window.

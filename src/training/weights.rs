@@ -1,4 +1,4 @@
-//! The network's weights as plain floats, on their way between files, burn tensors and the quantised model.
+//! A run's weights as plain floats, on their way between files, burn tensors and the quantised model.
 
 use std::cell::RefCell;
 
@@ -14,14 +14,25 @@ pub struct Floats {
     pub bias: Vec<f32>,
 }
 
-pub type Weights = Network<Floats, Floats>;
-pub type Tensors = Network<Affine, Affine>;
+/// Everything that a run learns.
+#[derive(Clone)]
+pub struct Learned<T> {
+    pub network: Network<T, T>,
+    /// What the design adds to it, as [`super::heads::new_extras`] lays out.
+    pub extras: Vec<T>,
+}
 
-impl<T> Network<T, T> {
-    /// [`Network::map`], where linear maps and norms are alike.
-    pub fn map_all<'a, U>(&'a self, convert: impl FnMut(&'a T) -> U) -> Network<U, U> {
+pub type Weights = Learned<Floats>;
+pub type Tensors = Learned<Affine>;
+
+impl<T> Learned<T> {
+    pub const PARTS_A_LAYER: usize = 6;
+
+    /// Converts every part: each layer's, then the heads, then the extras.
+    pub fn map_all<'a, U>(&'a self, convert: impl FnMut(&'a T) -> U) -> Learned<U> {
         let convert = RefCell::new(convert);
-        self.map(|part| convert.borrow_mut()(part), |part| convert.borrow_mut()(part))
+        let convert = |part| convert.borrow_mut()(part);
+        Learned { network: self.network.map(convert, convert), extras: self.extras.iter().map(convert).collect() }
     }
 
     pub fn parts(&self) -> Vec<&T> {
@@ -30,10 +41,10 @@ impl<T> Network<T, T> {
         parts
     }
 
-    /// A network of the same shape from `parts`, which are in the order of [`Self::parts`].
-    pub fn refill<U>(&self, parts: Vec<U>) -> Network<U, U> {
+    /// The same shape from `parts`, which are in the order of [`Self::parts`].
+    pub fn refill<U>(&self, parts: Vec<U>) -> Learned<U> {
         let mut parts = parts.into_iter();
-        self.map_all(|_| parts.next().expect("as many parts as the network has"))
+        self.map_all(|_| parts.next().expect("as many parts as there were"))
     }
 }
 
@@ -46,8 +57,9 @@ impl Weights {
         })
     }
 
+    /// The extras are not part of the result.
     pub fn quantise(&self, bits: u8) -> Network<Linear, Norm> {
-        self.map(
+        self.network.map(
             |Floats { weight, bias }| {
                 // The heads are tiny, and nothing after them can make up for their rounding.
                 let bits = if bias.len() == OUTPUTS { Linear::MAX_BITS } else { bits };
@@ -56,6 +68,18 @@ impl Weights {
             },
             |Floats { weight, bias }| Norm { gain: weight.clone(), bias: bias.clone() },
         )
+    }
+
+    /// The floats that a quantised network stands for.
+    pub fn restore(network: &Network<Linear, Norm>, extras: Vec<Floats>) -> Self {
+        let network = network.map(
+            |Linear { weights, bias }| {
+                let of_input = |input| (0..weights.rows()).map(move |output| weights.get(output, input));
+                Floats { weight: (0..weights.columns()).flat_map(of_input).collect(), bias: bias.clone() }
+            },
+            |Norm { gain, bias }| Floats { weight: gain.clone(), bias: bias.clone() },
+        );
+        Self { network, extras }
     }
 }
 

@@ -5,6 +5,7 @@
 pub mod attention;
 pub mod float;
 mod instructions;
+mod pairs;
 mod product;
 
 pub use instructions::Instructions;

@@ -1,10 +1,11 @@
 //! The int8 matrix product, written once over the few instructions that differ between machines.
 
 use super::float::ROUNDER;
+use super::pairs::{Runs, tile_in_runs};
 use crate::model::Linear;
 
 /// Weights are stored with this added, in `0..=127`: unsigned for x86, seven bits for wasm, and no pair overflows.
-const WEIGHT_OFFSET: i8 = 64;
+pub const WEIGHT_OFFSET: i8 = 64;
 
 /// A dot product of four inputs with four weights in each of `COLUMNS` columns.
 ///
@@ -12,8 +13,12 @@ const WEIGHT_OFFSET: i8 = 64;
 /// The methods need the machine to have the implementation's instructions, and pointers to a whole operand.
 pub trait Dot {
     const COLUMNS: usize;
+    /// Whether a column's sum is two 16-bit lanes, which only [`tile_in_runs`] may use.
+    const SUMS_PAIRS: bool = false;
+    /// The same product with sums that cannot overflow.
+    type Wide: Dot<Input = Self::Input>;
     /// The type in which quantised inputs are best stored.
-    type Input: Copy + Default + From<i8>;
+    type Input: bytemuck::Pod + Default + From<i8>;
     type Vector: Copy;
 
     unsafe fn zero() -> Self::Vector;
@@ -32,6 +37,8 @@ pub struct PackedLinear {
     /// Like `bias`, padded to whole panels.
     scales: Vec<f32>,
     bias: Vec<f32>,
+    /// The largest of each panel's [`Runs::lengths`].
+    lengths: Vec<u32>,
 }
 
 impl PackedLinear {
@@ -39,16 +46,18 @@ impl PackedLinear {
         let (inputs, outputs) = (weights.columns(), weights.rows());
         let padded = outputs.next_multiple_of(panel_columns);
         let mut panels = vec![[0; 4]; padded * inputs / 4];
-        let mut levels = vec![0; inputs];
+        let (mut levels, mut lengths) = (vec![0; inputs], vec![0; padded / panel_columns]);
         for output in 0..outputs {
             weights.unpack(output, &mut levels);
+            let length = &mut lengths[output / panel_columns];
+            *length = Runs::of(&levels, inputs).map_or(0, |runs| runs.lengths[0]).max(*length);
             levels.iter_mut().for_each(|level| *level += WEIGHT_OFFSET);
             let column = output % panel_columns;
             let slots = panels[(output - column) * inputs / 4..].chunks_exact_mut(panel_columns);
             slots.zip(levels.as_chunks::<4>().0).for_each(|(slots, four)| slots[column] = bytemuck::cast(*four));
         }
         let pad = |values: &[f32]| [values, &vec![0.0; padded - outputs]].concat();
-        Self { inputs, outputs, panels, scales: pad(weights.scales()), bias: pad(bias) }
+        Self { inputs, outputs, panels, scales: pad(weights.scales()), bias: pad(bias), lengths }
     }
 }
 
@@ -69,14 +78,24 @@ pub unsafe fn product<D: Dot, const ROWS: usize, const VECTORS: usize, const PAN
     for ((row, levels), step) in rows.chunks_exact(inputs).zip(levels.chunks_exact_mut(inputs)).zip(&mut steps) {
         *step = quantise(row, levels);
     }
+    let runs = if D::SUMS_PAIRS { Runs::of(bytemuck::cast_slice(&levels), inputs) } else { None };
     let mut result = vec![0.0; count * outputs];
     for (index, panel) in linear.panels.chunks_exact(PANEL * inputs / 4).enumerate() {
         let (scales, bias) = (linear.scales.as_chunks::<PANEL>().0[index], linear.bias.as_chunks::<PANEL>().0[index]);
         let tiles = levels.chunks_exact(ROWS * inputs).zip(steps.chunks(ROWS)).zip(result.chunks_mut(ROWS * outputs));
-        for ((levels, steps), result) in tiles {
+        for (number, ((levels, steps), result)) in tiles.enumerate() {
+            let openings = runs.as_ref().and_then(|runs| runs.openings(number * ROWS, ROWS, linear.lengths[index]));
             // SAFETY: the caller vouches for the instructions, and both chunks are whole.
-            let sums = unsafe { tile::<D, ROWS, VECTORS, PANEL>(levels, panel) };
+            let sums = unsafe {
+                match openings {
+                    Some(openings) => tile_in_runs::<D, ROWS, VECTORS, PANEL>(levels, panel, openings),
+                    None => {
+                        tile::<D::Wide, ROWS, VECTORS, PANEL>(levels.as_ptr(), inputs, panel, [D::Wide::zero(); ROWS])
+                    }
+                }
+            };
             for (row, (sums, &(step, excess))) in sums.iter().zip(steps).enumerate() {
+                let excess = if openings.is_some() { 0 } else { excess };
                 let mut values = [0.0; PANEL];
                 for column in 0..PANEL {
                     values[column] = (sums[column] - excess) as f32 * step * scales[column] + bias[column];
@@ -107,25 +126,28 @@ fn quantise<T: From<i8>>(row: &[f32], levels: &mut [T]) -> (f32, i32) {
     (peak / 127.0, total.wrapping_mul(WEIGHT_OFFSET.into()))
 }
 
+/// Each row's sums begin at its own of `starts`.
+///
 /// # Safety
-/// `levels` must hold `ROWS` rows as deep as `panel`, and the machine must have `D`'s instructions.
+/// `levels` must hold `ROWS` rows as deep as `panel`, `stride` apart, and the machine must have `D`'s instructions.
 #[inline(always)]
-unsafe fn tile<D: Dot, const ROWS: usize, const VECTORS: usize, const PANEL: usize>(
-    levels: &[D::Input],
+pub unsafe fn tile<D: Dot, const ROWS: usize, const VECTORS: usize, const PANEL: usize>(
+    levels: *const D::Input,
+    stride: usize,
     panel: &[[u8; 4]],
+    starts: [D::Vector; ROWS],
 ) -> [[i32; PANEL]; ROWS] {
-    let depth = levels.len() / ROWS;
     let mut columns = [[0; PANEL]; ROWS];
     // SAFETY: every offset is below the lengths that the caller vouches for.
     unsafe {
-        let mut sums = [[D::zero(); VECTORS]; ROWS];
+        let mut sums = starts.map(|start| [start; VECTORS]);
         let mut weights = [D::zero(); VECTORS];
-        for step in 0..depth / 4 {
+        for step in 0..panel.len() / PANEL {
             for (vector, weights) in weights.iter_mut().enumerate() {
                 *weights = D::load_weights(panel.as_ptr().add(step * PANEL + vector * D::COLUMNS).cast());
             }
             for (row, sums) in sums.iter_mut().enumerate() {
-                let inputs = D::load_inputs(levels.as_ptr().add(row * depth + step * 4));
+                let inputs = D::load_inputs(levels.add(row * stride + step * 4));
                 for (sums, &weights) in sums.iter_mut().zip(&weights) {
                     *sums = D::accumulate(*sums, weights, inputs);
                 }

@@ -28,14 +28,15 @@ fn reference_product(rows: &[f32], Linear { weights, bias }: &Linear) -> Vec<f32
 
 #[test]
 fn every_instruction_set_multiplies_exactly() {
-    check((1..15usize, 1..6usize, 1..150usize, any::<u32>(), 0..3), |(count, groups, outputs, seed, style)| {
-        let inputs = groups * 16;
+    let sizes = (1..15usize, prop::sample::select(&[16, 48, 64, 80, 128, 192]), 1..150usize);
+    // With few bits, sums provably fit 16 bits, and with many they do not.
+    check((sizes, 3..=Linear::MAX_BITS, any::<u32>(), 0..3), |((count, inputs, outputs), bits, seed, style)| {
         // Signs alone give the extreme levels, at which a 16-bit sum would saturate.
         let styled =
             |values: Vec<f32>| values.into_iter().map(|value| [value, value.signum(), 1.0][style as usize]).collect();
         let (rows, weights): (Vec<_>, Vec<_>) =
             (styled(noise(count * inputs, seed)), styled(noise(outputs * inputs, !seed)));
-        let linear = Linear { weights: Matrix::quantise(&weights, inputs, Linear::MAX_BITS), bias: noise(outputs, 1) };
+        let linear = Linear { weights: Matrix::quantise(&weights, inputs, bits), bias: noise(outputs, 1) };
         for instructions in Instructions::available() {
             let product = instructions.product(&rows, &PackedLinear::new(&linear, instructions.panel_columns()));
             prop_assert_eq!(product, reference_product(&rows, &linear), "{}", instructions.name());

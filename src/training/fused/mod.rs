@@ -79,7 +79,7 @@ impl Kernels for Fused {
 
     fn add_norm(&self, update: Tensor<2>, residual: Tensor<2>, norm: &Affine) -> Tensor<2> {
         let Dropout { chance, seed } = self.dropout.get();
-        self.dropout.set(Dropout { chance, seed: super::dataset::mix(seed.wrapping_add(1)) });
+        self.dropout.set(Dropout { chance, seed: super::groups::mix(seed.wrapping_add(1)) });
         norm::add_norm(update, residual, norm, self.shape.norm_epsilon, self.dropout.get())
     }
 }

@@ -4,7 +4,8 @@ use super::*;
 use crate::model::OUTPUTS;
 use crate::testing::{largest_difference, noise};
 use crate::training::Machine;
-use crate::training::weights::{Floats, values};
+use crate::training::design::Design;
+use crate::training::weights::{Floats, Weights, values};
 
 const SHAPE: Shape =
     Shape { layers: 2, width: 80, attention_heads: 2, feed_forward_width: 112, window: 64, norm_epsilon: 1e-5 };
@@ -12,19 +13,19 @@ const SHAPE: Shape =
 /// The logits of three windows, then the gradient of every weight.
 fn logits_and_gradients(machine: &Machine) -> Vec<Vec<f32>> {
     let scaled = |count: usize, factor: f32| noise(count, count as u32).iter().map(|value| value * factor).collect();
-    let weights = SHAPE.sizes().map(
+    let network = SHAPE.sizes().map(
         |&(inputs, outputs)| Floats { weight: scaled(inputs * outputs, 0.25), bias: scaled(outputs, 0.1) },
         |&width| Floats { weight: scaled(width, 1.5), bias: scaled(width, 0.1) },
     );
-    let network = weights.to_tensors(&machine.device()).map_all(|part| Affine {
+    let network = Weights { network, extras: Vec::new() }.to_tensors(&machine.device()).map_all(|part| Affine {
         weight: part.weight.clone().require_grad(),
         scales: None,
         bias: part.bias.clone().require_grad(),
     });
     let lengths = [3, 61, 33];
     let windows = lengths.map(|length| scaled(length * SHAPE.width, 1.0));
-    let (logits, starts) = machine.forward(&network, SHAPE, &windows, Dropout::default());
-    let own_rows = starts.iter().zip(lengths).map(|(&start, length)| logits.clone().narrow(0, start, length));
+    let (logits, rows) = machine.forward(&Design::default(), &network, SHAPE, &windows, Dropout::default());
+    let own_rows = rows.iter().map(|rows| logits.clone().narrow(0, rows.start, rows.len()));
     let logits = Tensor::cat(own_rows.collect(), 0);
     let gradients = (logits.clone() * matrix(scaled(97 * OUTPUTS, 1.0), OUTPUTS, &machine.device())).sum().backward();
     let parameters = network.parts().into_iter().flat_map(|part| [&part.weight, &part.bias]);

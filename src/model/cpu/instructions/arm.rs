@@ -12,6 +12,7 @@ struct Neon;
 
 impl Dot for Neon {
     const COLUMNS: usize = 4;
+    type Wide = Self;
     type Input = i8;
     type Vector = int32x4_t;
 

@@ -56,6 +56,7 @@ struct Portable;
 
 impl Dot for Portable {
     const COLUMNS: usize = 1;
+    type Wide = Self;
     type Input = i8;
     type Vector = i32;
 

@@ -22,13 +22,14 @@ unsafe fn with_vnni(rows: &[f32], linear: &PackedLinear) -> Vec<f32> {
 
 #[target_feature(enable = "avx2")]
 unsafe fn with_avx2(rows: &[f32], linear: &PackedLinear) -> Vec<f32> {
-    unsafe { product::<Avx2, 4, 2, 16>(rows, linear) }
+    unsafe { product::<Avx2Pairs, 4, 2, 16>(rows, linear) }
 }
 
 struct Vnni;
 
 impl Dot for Vnni {
     const COLUMNS: usize = 16;
+    type Wide = Self;
     type Input = i8;
     type Vector = __m512i;
 
@@ -62,6 +63,7 @@ struct Avx2;
 
 impl Dot for Avx2 {
     const COLUMNS: usize = 8;
+    type Wide = Self;
     type Input = i8;
     type Vector = __m256i;
 
@@ -90,5 +92,41 @@ impl Dot for Avx2 {
     #[inline(always)]
     unsafe fn store(sums: __m256i, columns: *mut i32) {
         unsafe { _mm256_storeu_si256(columns.cast(), sums) }
+    }
+}
+
+/// Leaves out the second multiply, which widens.
+struct Avx2Pairs;
+
+impl Dot for Avx2Pairs {
+    const COLUMNS: usize = 8;
+    const SUMS_PAIRS: bool = true;
+    type Wide = Avx2;
+    type Input = i8;
+    type Vector = __m256i;
+
+    #[inline(always)]
+    unsafe fn zero() -> __m256i {
+        unsafe { Avx2::zero() }
+    }
+
+    #[inline(always)]
+    unsafe fn load_weights(weights: *const u8) -> __m256i {
+        unsafe { Avx2::load_weights(weights) }
+    }
+
+    #[inline(always)]
+    unsafe fn load_inputs(inputs: *const i8) -> __m256i {
+        unsafe { Avx2::load_inputs(inputs) }
+    }
+
+    #[inline(always)]
+    unsafe fn accumulate(sums: __m256i, weights: __m256i, inputs: __m256i) -> __m256i {
+        unsafe { _mm256_add_epi16(sums, _mm256_maddubs_epi16(weights, inputs)) }
+    }
+
+    #[inline(always)]
+    unsafe fn store(sums: __m256i, columns: *mut i32) {
+        unsafe { Avx2::store(_mm256_madd_epi16(sums, _mm256_set1_epi16(1)), columns) }
     }
 }

@@ -1,10 +1,7 @@
-//! `train` from end to end, with a tiny random encoder and a toy corpus.
-#![cfg(feature = "train")]
+//! A folder with a tiny random encoder, a toy corpus and a recipe.
 
-mod support;
-
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 
 use plotline::{Analysis, Role, Verdict};
 use rand::{RngExt, SeedableRng};
@@ -12,8 +9,9 @@ use rand_chacha::ChaCha8Rng;
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use serde_json::json;
-use support::{Outcome, plotline, run};
 use tempfile::TempDir;
+
+use crate::support::{Outcome, plotline, run};
 
 const WIDTH: usize = 32;
 const AGENTS: [&str; 4] = ["bankers", "ministers", "owners", "judges"];
@@ -21,25 +19,25 @@ const FILLERS: [&str; 8] = ["today", "again", "here", "now", "clearly", "still",
 const STORIES: [(&str, Verdict); 3] =
     [("secretly plot", Verdict::Conspiracy), ("badly fail", Verdict::Critical), ("bake bread", Verdict::Neither)];
 
-const RECIPE: &str = r#"
+pub const RECIPE: &str = r#"
 name = "tiny"
 seed = 1
 encoder = "encoder"
 window = 32
 validation_share = 0.2
+design = { ngrams = "naive-bayes" }
 learning = { passes = 15, batch_tokens = 128, rate = 3e-3, layer_decay = 0.9, head_rate = 5.0, warm_up = 0.1, weight_decay = 0.01, dropout = 0.05, span_weight = 4.0 }
 augment = { lower_case = 0.1, add_link = 0.1, sentences = 0.5, replace_word = 0.05 }
 export = { path = "tiny.model", vocabulary = 300, embedding_bits = 4, weight_bits = 6, ngram_buckets = 512, sure_accuracy = 0.9 }
 source = [{ path = "{data}/corpus.json", views = 1.0, span_views = 1.0, tunes_spans = true }]
 "#;
 
-struct Workshop(TempDir);
+pub struct Workshop(TempDir);
 
 impl Workshop {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let workshop = Self(TempDir::new().unwrap());
         let random = &mut ChaCha8Rng::seed_from_u64(1);
-        std::fs::create_dir(workshop.0.path().join("encoder")).unwrap();
         workshop.write_encoder(random);
         workshop.write("recipe.toml", RECIPE);
         let record = |id: usize| {
@@ -96,26 +94,46 @@ impl Workshop {
         self.write("encoder/model.safetensors", safetensors::serialize(views, None).unwrap());
     }
 
-    fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
-        std::fs::write(self.0.path().join(file), contents).unwrap();
+    pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        std::fs::write(self.path(file), contents).unwrap();
     }
 
-    fn command(&self, options: &[&str]) -> Command {
+    pub fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    /// `train` in this folder, with no other arguments.
+    pub fn bare(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_train"));
-        command.current_dir(&self.0).args(["recipe.toml", "--data", ".", "--cache", "cache"]).args(options);
+        command.current_dir(&self.0).env_clear().args(arguments);
         command
     }
 
-    fn train(&self, options: &[&str]) -> Outcome {
+    pub fn compare(&self, arguments: &[&str]) -> Outcome {
+        run(self.bare(&["compare", "--cache", "cache"]).args(arguments), b"")
+    }
+
+    pub fn command(&self, options: &[&str]) -> Command {
+        let mut command = self.bare(&["recipe.toml", "--data", ".", "--cache", "cache"]);
+        command.args(options);
+        command
+    }
+
+    pub fn train(&self, options: &[&str]) -> Outcome {
         run(&mut self.command(options), b"")
     }
 
-    fn model(&self) -> Vec<u8> {
-        std::fs::read(self.0.path().join("tiny.model")).unwrap()
+    pub fn model(&self) -> Vec<u8> {
+        std::fs::read(self.path("tiny.model")).unwrap()
     }
 
-    fn assert_learned(&self) {
-        let model = self.0.path().join("tiny.model");
+    pub fn assert_learned(&self) {
+        let model = self.path("tiny.model");
         for (story, verdict) in STORIES {
             let text = format!("now judges also {story} here again.");
             let output =
@@ -125,73 +143,5 @@ impl Workshop {
             let expected = Vec::from_iter(verdict.is_oppositional().then_some((Role::Agent, "judges")));
             assert_eq!((analysis.verdict, spans), (verdict, expected));
         }
-    }
-}
-
-fn losses(log: &str) -> Vec<f32> {
-    log.lines().filter_map(|line| line.split_once("loss ")?.1.split(',').next()?.parse().ok()).collect()
-}
-
-#[test]
-fn the_loss_falls_and_the_exported_model_has_learned_both_tasks() {
-    let workshop = Workshop::new();
-    let Outcome { code, stderr, .. } = workshop.train(&[]);
-    assert!(code == Some(0) && stderr.contains(" left") && stderr.contains("MCC"), "{stderr}");
-    let losses = losses(&stderr);
-    assert!(losses[losses.len() - 1] < losses[0] / 3.0, "{losses:?}");
-    workshop.assert_learned();
-}
-
-#[test]
-fn a_killed_run_resumes_to_the_same_model() {
-    let workshop = Workshop::new();
-    let mut child = workshop.command(&["--checkpoint-every", "0"]).stderr(Stdio::piped()).spawn().unwrap();
-    // Closing its log stops it too, at its next line, however late the kill arrives.
-    assert!(BufReader::new(child.stderr.take().unwrap()).lines().any(|line| line.unwrap().starts_with("step ")));
-    child.kill().unwrap();
-    child.wait().unwrap();
-
-    let resumed = workshop.train(&[]);
-    assert!(
-        resumed.stderr.contains("Resuming after step") && !losses(&resumed.stderr).is_empty(),
-        "{}",
-        resumed.stderr
-    );
-    let model = workshop.model();
-    assert!(!workshop.train(&["--restart"]).stderr.contains("Resuming"));
-    assert!(workshop.model() == model);
-
-    workshop.write("recipe.toml", RECIPE.replace("seed = 1", "seed = 2"));
-    assert!(workshop.train(&[]).stderr.contains("comes from other settings or data"));
-    assert!(workshop.train(&["--restart"]).code == Some(0) && workshop.model() != model);
-}
-
-#[test]
-fn a_student_goes_on_from_one_run_and_learns_spans_from_a_teacher_alone() {
-    let workshop = Workshop::new();
-    assert_eq!(workshop.train(&[]).code, Some(0));
-    let corpus = std::fs::read_to_string(workshop.0.path().join("corpus.json")).unwrap();
-    workshop.write("corpus.json", corpus.replace("annotations", "ignored"));
-    workshop.write("recipe.toml", RECIPE.replace("name = \"tiny\"", "name = \"student\"\nteachers = [\"tiny\"]"));
-    let from_scratch = workshop.train(&[]).stderr;
-    workshop.assert_learned();
-
-    workshop.write("recipe.toml", RECIPE.replace("name = \"tiny\"", "name = \"later\"\nstart_from = \"tiny\""));
-    assert!(losses(&workshop.train(&[]).stderr)[0] < losses(&from_scratch)[0] / 3.0);
-}
-
-#[test]
-fn bad_records_and_settings_are_named_before_training() {
-    let workshop = Workshop::new();
-    workshop.write("corpus.json", r#"[{"id": "a7", "text": "x", "category": "FAKE"}]"#);
-    let outcome = workshop.train(&[]);
-    assert!(outcome.code == Some(1) && outcome.stderr.contains(r#"corpus.json: record 1 (id "a7"): category "FAKE""#));
-    assert!(!workshop.0.path().join("cache").exists());
-
-    for (from, to, message) in
-        [("weight_bits = 6", "weight_bits = 8", "weight_bits must be"), ("seed", "sead", "unknown field `sead`")]
-    {
-        workshop.write("recipe.toml", RECIPE.replace(from, to));
-        assert!(workshop.train(&[]).stderr.contains(message));
     }
 }
