@@ -112,3 +112,23 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, TrainError> {
     files.sort();
     Ok(files)
 }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_input_has_its_own_words() {
+        let fields =
+            serde_json::json!({ "text": "See @a", "category": "CRITICAL", "intent": "Warn", "argument_style": "calm" });
+        for (input, expected) in [
+            (Input::Text, "See @ a"),
+            (Input::TaggedText, "see user"),
+            (Input::Elaboration, "Warn calm"),
+            (Input::TextAndElaboration, "See @ a Warn calm"),
+        ] {
+            let text = Text::new(Record::from_json("1", fields.clone()).unwrap(), 0);
+            let words = text.read_by(&Design { input, ..Design::default() }, Path::new("")).unwrap().words;
+            assert_eq!(Vec::from_iter(words.into_iter().map(|word| word.text)).join(" "), expected);
+        }
+    }
+}
