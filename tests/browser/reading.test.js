@@ -90,7 +90,7 @@ test("a kept result stays beside the edited message", async (t) => {
   const complaint = "The council closed our library without asking anyone. It is a disgraceful decision.";
   assert.equal(await visitor.read(complaint), "CRITICAL");
   await visitor.button("Keep to compare").click();
-  assert.equal(await visitor.read(`${complaint} It is all part of their secret plan to keep us ignorant and obedient.`), "CONSPIRACY");
+  assert.equal(await visitor.read(`${complaint} ${PLOT}`), "CONSPIRACY");
   assert.equal(await visitor.page.locator(".kept .message").textContent(), complaint);
   assert.equal(await visitor.page.locator(".kept .verdict-name").textContent(), "Criticism");
 });

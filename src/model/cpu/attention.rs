@@ -7,7 +7,7 @@ use std::f32::consts::LOG2_E;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::float::Curves;
+use super::float::{Curves, larger};
 use crate::model::Shape;
 
 /// One value for each query of a block.
@@ -77,7 +77,7 @@ impl<S: Simd> Block<S> {
         multiply(simd, &self.keys, (head_width, 1), &self.queries, &mut self.weights);
         let mut peaks = self.weights[0];
         for scores in &self.weights {
-            peaks = [peaks[0].max(scores[0]), peaks[1].max(scores[1])];
+            peaks = [larger::<S>(peaks[0], scores[0]), larger::<S>(peaks[1], scores[1])];
         }
         let curves = Curves::new(simd);
         let mut totals = [S::f32s::splat(simd, 0.0); 2];
@@ -115,7 +115,9 @@ pub fn from_lanes<S: Simd>(lanes: &[Lanes<S>], rows: &mut [f32], stride: usize) 
 }
 
 /// `product[row] = Σ left[row * strides.0 + step * strides.1] * right[step]`
-#[inline(always)]
+// Chromium makes a slower loop of this inside a larger function.
+#[cfg_attr(target_arch = "wasm32", inline(never))]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub fn multiply<S: Simd>(simd: S, left: &[f32], strides: (usize, usize), right: &[Lanes<S>], product: &mut [Lanes<S>]) {
     const TILE: usize = 4;
     let last = product.len() - 1;

@@ -11,6 +11,17 @@ use crate::model::Norm;
 /// Adding this leaves the nearest integer in the low bits, which is far cheaper than a saturating cast.
 pub const ROUNDER: f32 = 12_582_912.0;
 
+/// In wasm, `max` minds NaN and signed zeros, and takes eight instructions for it.
+#[inline(always)]
+pub fn larger<S: Simd>(left: S::f32s, right: S::f32s) -> S::f32s {
+    left.simd_lt(right).select(right, left)
+}
+
+#[inline(always)]
+fn smaller<S: Simd>(left: S::f32s, right: S::f32s) -> S::f32s {
+    right.simd_lt(left).select(right, left)
+}
+
 /// Approximations of smooth functions, with their constants loaded ahead of the loops that use them.
 #[derive(Clone, Copy)]
 pub struct Curves<S: Simd> {
@@ -36,7 +47,7 @@ impl<S: Simd> Curves<S> {
     #[inline(always)]
     pub fn exp2(&self, exponent: S::f32s) -> S::f32s {
         let [floor, rounder, cubic, square, linear, constant] = self.exp2;
-        let exponent = exponent.max(floor);
+        let exponent = larger::<S>(exponent, floor);
         let rounded = exponent + rounder;
         let rest = exponent - (rounded - rounder);
         let near_one = (rest * cubic + square) * (rest * rest) + (rest * linear + constant);
@@ -46,9 +57,15 @@ impl<S: Simd> Curves<S> {
     /// One over the normal distribution function, which is within 0.0001 of a logistic of an odd polynomial.
     #[inline(always)]
     pub fn normal_cdf_reciprocal(&self, value: S::f32s) -> S::f32s {
-        let [ceiling, quintic, cubic, linear, one] = self.normal;
-        let square = (value * value).min(ceiling);
-        self.exp2((((square * quintic - cubic) * square - linear) * value).min(ceiling)) + one
+        let [.., one] = self.normal;
+        self.exp2(self.normal_exponent(value)) + one
+    }
+
+    #[inline(always)]
+    fn normal_exponent(&self, value: S::f32s) -> S::f32s {
+        let [ceiling, quintic, cubic, linear, _] = self.normal;
+        let square = smaller::<S>(value * value, ceiling);
+        smaller::<S>(((square * quintic - cubic) * square - linear) * value, ceiling)
     }
 }
 
@@ -58,9 +75,19 @@ pub fn gelu(values: &mut [f32]) {
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &mut [f32]) {
         let curves = Curves::new(simd);
-        for chunk in values.chunks_exact_mut(S::f32s::LEN) {
-            let value = S::f32s::from_slice(simd, chunk);
-            (value / curves.normal_cdf_reciprocal(value)).store_slice(chunk);
+        let [.., one] = curves.normal;
+        // In three short loops, since a core cannot overlap many rounds of one long chain.
+        let mut steps = [S::f32s::splat(simd, 0.0); 64];
+        for block in values.chunks_mut(steps.len() * S::f32s::LEN) {
+            for (step, chunk) in steps.iter_mut().zip(block.chunks_exact(S::f32s::LEN)) {
+                *step = curves.normal_exponent(S::f32s::from_slice(simd, chunk));
+            }
+            for step in &mut steps {
+                *step = curves.exp2(*step);
+            }
+            for (&step, chunk) in steps.iter().zip(block.chunks_exact_mut(S::f32s::LEN)) {
+                (S::f32s::from_slice(simd, chunk) / (step + one)).store_slice(chunk);
+            }
         }
     }
     dispatch!(Level::new(), simd => run(simd, values));

@@ -56,8 +56,8 @@ mod relaxed {
     use crate::model::cpu::product::PackedLinear;
 
     pub fn available() -> Vec<Instructions> {
-        let fours = Instructions { name: "relaxed-simd", panel_columns: 8, product: with_relaxed_simd::<Relaxed> };
-        let pairs = Instructions { name: "relaxed-simd-pairs", product: with_relaxed_simd::<RelaxedPairs>, ..fours };
+        let fours = Instructions { name: "relaxed-simd", panel_columns: 8, product: in_fours };
+        let pairs = Instructions { name: "relaxed-simd-pairs", panel_columns: 12, product: in_pairs };
         if builds_fours_from_pairs() { vec![pairs, fours] } else { vec![fours, pairs] }
     }
 
@@ -70,8 +70,13 @@ mod relaxed {
     }
 
     #[target_feature(enable = "relaxed-simd")]
-    unsafe fn with_relaxed_simd<D: Dot>(rows: &[f32], linear: &PackedLinear) -> Vec<f32> {
-        unsafe { product::<D, 4, 2, 8>(rows, linear) }
+    unsafe fn in_fours(rows: &[f32], linear: &PackedLinear) -> Vec<f32> {
+        unsafe { product::<Relaxed, 4, 2, 8>(rows, linear) }
+    }
+
+    #[target_feature(enable = "relaxed-simd")]
+    unsafe fn in_pairs(rows: &[f32], linear: &PackedLinear) -> Vec<f32> {
+        unsafe { product::<RelaxedPairs, 3, 3, 12>(rows, linear) }
     }
 
     struct Relaxed;
