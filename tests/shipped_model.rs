@@ -59,6 +59,17 @@ fn the_first_things_that_people_try() {
 }
 
 #[test]
+fn one_added_sentence_makes_a_conspiracy_story_only_if_it_alleges_a_plot() {
+    let complaint = "The council closed our library without asking anyone. It is a disgraceful decision.";
+    for (sentence, expected) in [
+        ("It is all part of their secret plan to keep us ignorant and obedient.", Verdict::Conspiracy),
+        ("It is all down to their bad planning, and they should apologise to us.", Verdict::Critical),
+    ] {
+        assert_eq!(analyse(&format!("{complaint} {sentence}")).verdict, expected, "{sentence}");
+    }
+}
+
+#[test]
 fn only_clearly_foreign_messages_are_refused() {
     for (message, expected) in [
         ("The council closed the library without asking anyone who uses it.", Language::English),
@@ -134,7 +145,8 @@ fn removing_the_top_sentence_moves_the_score_more_than_removing_another() {
 
 #[test]
 fn exercises_are_plenty_and_none_was_trained_on() {
-    let files = Path::new("data/written/train").read_dir().unwrap();
+    let files =
+        ["train", "edits"].into_iter().flat_map(|folder| Path::new("data/written").join(folder).read_dir().unwrap());
     let written: Vec<_> = files.flat_map(|file| read_labelled(&file.unwrap().path()).unwrap()).collect();
     assert!(written.len() >= 2000);
     for set in exercises() {

@@ -26,6 +26,16 @@ impl Matrix {
 
     /// `columns` must be a multiple of eight.
     pub fn quantise(values: &[f32], columns: usize, bits: u8) -> Self {
+        Self::quantise_by(values, columns, bits, |_, _| ())
+    }
+
+    /// `adjust` may change each row before it is rounded. It is given the function from a value to its rounding.
+    pub fn quantise_by(
+        values: &[f32],
+        columns: usize,
+        bits: u8,
+        adjust: impl Fn(&mut [f32], &dyn Fn(f32) -> f32),
+    ) -> Self {
         assert!(columns.is_multiple_of(8) && Self::BITS.contains(&bits));
         let half = f32::from(1u8 << (bits - 1));
         let level = |value: f32, scale: f32| (value / scale).round_ties_even().clamp(-half, half - 1.0);
@@ -38,6 +48,8 @@ impl Matrix {
             let candidates = [1.0, 0.93, 0.86, 0.78, 0.7, 0.6].map(|share| (error(widest * share), widest * share));
             let scale = candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(widest, |best| best.1);
             matrix.scales.push(scale);
+            let mut row = row.to_vec();
+            adjust(&mut row, &|value| level(value, scale) * scale);
             for group in row.chunks_exact(8) {
                 let word =
                     group.iter().rev().fold(0, |word, &value| word << bits | (level(value, scale) + half) as u64);

@@ -30,6 +30,7 @@ mod recipe;
 mod recurrent;
 #[cfg(test)]
 mod reference;
+mod rounding;
 mod run;
 mod system;
 mod tags;

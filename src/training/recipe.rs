@@ -71,6 +71,8 @@ pub struct Export {
     pub vocabulary: usize,
     pub embedding_bits: u8,
     pub weight_bits: u8,
+    /// How much training text guides the rounding of weights.
+    pub rounding_tokens: usize,
     pub ngram_buckets: usize,
     /// How often the verdicts that are not unsure must be right, in every source's validation split.
     pub sure_accuracy: f64,
@@ -147,6 +149,7 @@ impl Default for Export {
             vocabulary: 40_000,
             embedding_bits: 8,
             weight_bits: 7,
+            rounding_tokens: 12_000,
             ngram_buckets: 1 << 18,
             sure_accuracy: 0.0,
         }

@@ -16,7 +16,7 @@ use super::pretrained::Pretrained;
 use super::system::{Body, System, read_model};
 use super::validate::Judge;
 use super::weights::Weights;
-use super::{Options, Recipe, TrainError, heads, hub, prune, teachers, write};
+use super::{Options, Recipe, TrainError, heads, hub, prune, rounding, teachers, write};
 use crate::decode::Calibration;
 use crate::model::{Model, Reader, Shape};
 
@@ -63,7 +63,7 @@ fn run(recipe: &Recipe, options: &Options, mut dataset: Dataset) -> Result<Syste
     }
     teachers::label(training, &recipe.teachers, options)?;
     let weights = fine_tune(recipe, options, &reader, weights, training, &validation)?;
-    let model = Box::new(Model { reader, network: weights.quantise(recipe.export.weight_bits) });
+    let model = Box::new(Model { network: rounding::quantise(&weights, &reader, training, &recipe.export), reader });
     let body = Body::Network { model, extras: weights.extras.clone() };
     finish(recipe, options, System { design, body }, Some(&weights), &validation)
 }

@@ -59,11 +59,23 @@ impl Weights {
 
     /// The extras are not part of the result.
     pub fn quantise(&self, bits: u8) -> Network<Linear, Norm> {
+        self.quantise_by(bits, |_, _, _| ())
+    }
+
+    /// `adjust` is as for [`Matrix::quantise_by`], after the index of the linear map.
+    pub fn quantise_by(
+        &self,
+        bits: u8,
+        adjust: impl Fn(usize, &mut [f32], &dyn Fn(f32) -> f32),
+    ) -> Network<Linear, Norm> {
+        let mut index = 0;
         self.network.map(
             |Floats { weight, bias }| {
                 // The heads are tiny, and nothing after them can make up for their rounding.
                 let bits = if bias.len() == OUTPUTS { Linear::MAX_BITS } else { bits };
-                let weights = Matrix::quantise(&transposed(weight, bias.len()), weight.len() / bias.len(), bits);
+                let (rows, inputs) = (transposed(weight, bias.len()), weight.len() / bias.len());
+                let weights = Matrix::quantise_by(&rows, inputs, bits, |row, snap| adjust(index, row, snap));
+                index += 1;
                 Linear { weights, bias: bias.clone() }
             },
             |Floats { weight, bias }| Norm { gain: weight.clone(), bias: bias.clone() },

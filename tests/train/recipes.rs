@@ -110,7 +110,7 @@ fn cross_validation_scores_every_text_once_and_ships_nothing() {
 #[test]
 fn the_shipped_recipes_and_the_small_budget_are_valid() {
     let recipes = Path::new(env!("CARGO_MANIFEST_DIR")).join("recipes");
-    for recipe in ["1-first.toml", "2-teacher.toml", "3-final.toml"] {
+    for recipe in ["1-first.toml", "2-teacher.toml", "3-distilled.toml", "4-edits.toml"] {
         let varied = plotline::training::Recipe::read(&recipes.join(recipe), Some(&recipes.join("budgets/small.toml")));
         assert!(varied.is_ok_and(|varied| varied.export.path.is_none() && varied.name.ends_with("-small")), "{recipe}");
     }
