@@ -11,6 +11,13 @@ use plotline::training::{Cache, Chat, Machine, Options, Recipe, compare, cross_v
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// mimalloc too hands memory back after a second, and a large encoder's step takes longer than that.
+fn keep_freed_memory() {
+    const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
+    // SAFETY: no other thread has started.
+    unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, 60_000) };
+}
+
 /// Fine-tunes, quantises and calibrates a Plotline model. Run it again to resume after an interruption.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -89,6 +96,7 @@ enum Backend {
 }
 
 fn main() -> anyhow::Result<()> {
+    keep_freed_memory();
     let Arguments { command, training } = Arguments::parse();
     match command {
         None => run_recipes(training),

@@ -1,7 +1,5 @@
 //! Feeds a message's windows to the network, and joins what comes back into one set of scores.
 
-use std::ops::Range;
-
 use super::sigmoid;
 use crate::model::{OUTPUTS, Reader};
 use crate::text::{Tokens, Window, Word, language, windows};
@@ -24,8 +22,8 @@ pub struct Scores {
     /// For each word, the probability of each role.
     pub roles: Vec<[f32; Role::COUNT]>,
     pub evidence: Option<Evidence>,
-    /// The words of each stretch, and what it shows in its context.
-    pub stretches: Vec<(Range<usize>, Evidence)>,
+    /// What each word shows in its context. It is empty for a message that is judged as a whole.
+    pub by_word: Vec<Evidence>,
     pub language: Language,
 }
 
@@ -107,15 +105,13 @@ impl<'a> Passage<'a> {
         }
         let length = verdict_logits.len();
         let count = if length > JUDGED_WHOLE { length / STRETCH } else { length.min(1) };
-        let stretch = |index: usize| {
-            let tokens = length * index / count..length * (index + 1) / count;
-            let words = self.tokens.words[tokens.start]..self.tokens.words[tokens.end - 1] + 1;
-            (words, Evidence::of_stretch(&verdict_logits[tokens]))
-        };
-        let stretches: Vec<_> = (0..count).map(stretch).collect();
-        let evidence = Evidence::of_message(stretches.iter().map(|&(_, evidence)| evidence).collect());
+        let stretch = |index: usize| &verdict_logits[length * index / count..length * (index + 1) / count];
+        let evidence = Evidence::of_message((0..count).map(stretch).map(Evidence::of_stretch).collect());
+        let mut tokens = &verdict_logits[..];
+        let words = self.tokens.words.chunk_by(|a, b| a == b).filter(|_| count > 1);
+        let by_word = words.filter_map(|word| tokens.split_off(..word.len())).map(Evidence::of_stretch).collect();
         let roles = sums.into_iter().map(|(sum, count)| sum.map(|sum| sigmoid(sum / count))).collect();
-        Scores { roles, evidence, stretches, language: language(self.words, &self.reader.vocabulary) }
+        Scores { roles, evidence, by_word, language: language(self.words, &self.reader.vocabulary) }
     }
 }
 

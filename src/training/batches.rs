@@ -21,6 +21,8 @@ pub struct Example {
     pub verdicts: Vec<Verdict>,
     /// Whether NEITHER is as right as those.
     pub may_be_neither: bool,
+    /// As [`Text::leaning`].
+    pub leaning: Option<f32>,
     pub roles: Vec<RoleTargets>,
     pub span_weight: f32,
 }
@@ -41,6 +43,10 @@ pub fn plan(recipe: &Recipe, texts: &[Text], vocabulary: &Vocabulary) -> Vec<Vec
     let plan_pass = |pass: usize| {
         let mut examples = Vec::new();
         for (&(text, language), phase) in texts.iter().zip(&phases) {
+            if text.is_collage {
+                examples.extend(cut(&viewer.plain(text, None), vocabulary, recipe));
+                continue;
+            }
             let source = &recipe.sources[text.source];
             let due =
                 |views: f64| (phase + views * (pass + 1) as f64) as usize - (phase + views * pass as f64) as usize;
@@ -95,6 +101,7 @@ fn cut(view: &View, vocabulary: &Vocabulary, recipe: &Recipe) -> Vec<Example> {
                 ids: vocabulary.enclose(&tokens.ids[window.tokens]),
                 verdicts: words.clone().filter_map(verdict_of).collect(),
                 may_be_neither: view.may_be_neither,
+                leaning: view.leaning.filter(|_| recipe.design.tasks != Tasks::Spans),
                 roles: words.filter(|_| view.span_weight > 0.0).map(|word| roles[word]).collect(),
                 span_weight: view.span_weight,
             }

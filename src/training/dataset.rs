@@ -20,6 +20,10 @@ pub struct Text {
     pub words: Vec<Word>,
     /// For each word, from the gold spans or from teachers.
     pub roles: Option<Vec<RoleTargets>>,
+    /// A collage has only its teachers' labels. Its record is that of a text that it stands beside.
+    pub is_collage: bool,
+    /// For a collage, the teachers' logit of conspiracy against criticism.
+    pub leaning: Option<f32>,
 }
 
 #[derive(Default)]
@@ -98,7 +102,12 @@ impl Text {
             };
             words.iter().map(|word| Role::ALL.map(|role| f32::from(has(word, role)))).collect()
         });
-        Self { record, source, words, roles }
+        Self { record, source, words, roles, is_collage: false, leaning: None }
+    }
+
+    pub fn collage(beside: &Self, words: Vec<Word>) -> Self {
+        let record = Record { annotations: None, ..beside.record.clone() };
+        Self { is_collage: true, ..Self::of_words(words, record, beside.source) }
     }
 }
 

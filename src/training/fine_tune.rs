@@ -71,15 +71,16 @@ pub fn fine_tune(
 
 /// Covers what shapes the weights. The other settings may change, and a finished run then only exports again.
 fn fingerprint(recipe: &Recipe, passes: &[Vec<Batch>]) -> String {
-    let Recipe { seed, encoder, start_from, teachers, design, learning, export, .. } = recipe;
+    let Recipe { seed, encoder, start_from, design, learning, export, .. } = recipe;
     let heads = (design.recurrent, design.verdict, design.roles);
-    let settings = serde_json::json!([seed, encoder, start_from, teachers, heads, learning, export.embedding_bits]);
+    let settings = serde_json::json!([seed, encoder, start_from, heads, learning, export.embedding_bits]);
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(settings.to_string().as_bytes());
     for example in passes.iter().flatten().flatten() {
         hasher.update(bytemuck::cast_slice(&example.ids));
         hasher.update(&Vec::from_iter(example.verdicts.iter().map(|&verdict| verdict as u8)));
         hasher.update(&[example.may_be_neither.into()]);
+        hasher.update(bytemuck::cast_slice(example.leaning.as_slice()));
         hasher.update(bytemuck::cast_slice(&example.roles));
         hasher.update(&example.span_weight.to_le_bytes());
     }

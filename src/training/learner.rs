@@ -49,8 +49,11 @@ impl<'a> Learner<'a> {
     pub fn step(&mut self, batch: &Batch) -> f32 {
         let Reader { embeddings, shape, .. } = self.reader;
         let learning = &self.recipe.learning;
-        let tracked =
-            self.state[0].map_all(|part| affine(pair(part).map(|tensor| Tensor::from_inner(tensor).require_grad())));
+        let frozen = learning.frozen_layers.min(shape.layers) * Tensors::PARTS_A_LAYER;
+        let track = |(index, part)| {
+            affine(pair(part).map(|tensor| Tensor::from_inner(tensor).set_require_grad(index >= frozen)))
+        };
+        let tracked = self.state[0].refill(self.state[0].parts().into_iter().enumerate().map(track).collect());
         let windows: Vec<_> = batch.par_iter().map(|example| embeddings.embed(&example.ids, shape)).collect();
         let dropout =
             Dropout { chance: learning.dropout, seed: self.recipe.seed.rotate_left(32) ^ self.steps_done as u64 };
@@ -59,13 +62,14 @@ impl<'a> Learner<'a> {
         let mut gradients = loss.backward();
         let mut gradient =
             |tensor: Tensor<2>| tensor.grad_remove(&mut gradients).expect("every weight affects the loss");
-        let gradients = tracked.parts().into_iter().map(|part| pair(part).map(&mut gradient)).collect();
-        self.update(gradients);
+        let gradients = tracked.parts()[frozen..].iter().map(|part| pair(part).map(&mut gradient)).collect();
+        self.update(frozen, gradients);
         self.steps_done += 1;
         loss.into_scalar()
     }
 
-    fn update(&mut self, gradients: Vec<[Tensor<2>; 2]>) {
+    /// `gradients` are those of the parts after the first `frozen`.
+    fn update(&mut self, frozen: usize, gradients: Vec<[Tensor<2>; 2]>) {
         let squares: Vec<Tensor<1>> = gradients.par_iter().flatten().map(|part| part.clone().square().sum()).collect();
         let norm = Tensor::cat(squares, 0).sum().into_scalar::<f32>().sqrt();
         let clip = (GRADIENT_NORM_LIMIT / norm).min(1.0);
@@ -94,9 +98,12 @@ impl<'a> Learner<'a> {
             });
             [0, 1, 2].map(|kind| affine([weight[kind].clone(), bias[kind].clone()]))
         };
-        let updated: Vec<[Affine; 3]> = gradients.into_par_iter().enumerate().map(update_part).collect();
-        self.state =
-            [0, 1, 2].map(|kind| self.state[kind].refill(updated.iter().map(|part| part[kind].clone()).collect()));
+        let updated: Vec<[Affine; 3]> =
+            (frozen..weights.len()).into_par_iter().zip(gradients).map(update_part).collect();
+        self.state = [0, 1, 2].map(|kind| {
+            let kept = self.state[kind].parts().into_iter().take(frozen);
+            self.state[kind].refill(kept.chain(updated.iter().map(|part| &part[kind])).cloned().collect())
+        });
     }
 
     /// Rises linearly through the warm-up, then falls linearly to zero.

@@ -6,6 +6,7 @@ mod batches;
 mod calibrate;
 mod chat;
 mod checkpoint;
+mod collage;
 mod compare;
 mod dataset;
 mod design;

@@ -20,8 +20,6 @@ pub struct Recipe {
     pub encoder: String,
     /// An earlier run whose weights replace the encoder's.
     pub start_from: Option<String>,
-    /// Earlier runs whose mean prediction stands in for unknown spans.
-    pub teachers: Vec<String>,
     pub window: usize,
     pub validation_share: f64,
     pub design: Design,
@@ -43,6 +41,8 @@ pub struct Learning {
     pub rate: f64,
     /// Each layer learns at this share of the rate of the one above.
     pub layer_decay: f64,
+    /// This many of the lowest layers stay as they are, which spares their gradients.
+    pub frozen_layers: usize,
     /// The heads learn at this multiple of the rate.
     pub head_rate: f64,
     pub warm_up: f64,
@@ -57,7 +57,7 @@ pub struct Learning {
 pub struct Augment {
     pub lower_case: f64,
     pub add_link: f64,
-    /// Of an extra span view being a few sentences, not the whole text.
+    /// Of an extra span view, or one of an ordinary text, being a few sentences, not the whole text.
     pub sentences: f64,
     /// Of each word in an extra span view being replaced by another word that has the same roles.
     pub replace_word: f64,
@@ -95,6 +95,12 @@ pub struct Source {
     /// The chance of a view being set among the NEITHER texts of the sources that leave this at zero.
     #[serde(default)]
     pub surround: f64,
+    /// Earlier runs whose mean prediction stands in for its unknown spans.
+    #[serde(default)]
+    pub teachers: Vec<String>,
+    /// How many new texts the teachers label for each of its own, cut and joined from them. A pass sees each once.
+    #[serde(default)]
+    pub collages: f64,
     /// Whether its validation spans choose the span thresholds.
     #[serde(default)]
     pub tunes_spans: bool,
@@ -111,7 +117,6 @@ impl Default for Recipe {
             seed: 1,
             encoder: String::new(),
             start_from: None,
-            teachers: Vec::new(),
             window: 256,
             validation_share: 0.1,
             design: Design::default(),
@@ -133,6 +138,7 @@ impl Default for Learning {
             batch_windows: None,
             rate: 2e-5,
             layer_decay: 1.0,
+            frozen_layers: 0,
             head_rate: 1.0,
             warm_up: 0.1,
             weight_decay: 0.01,
@@ -191,9 +197,14 @@ impl Recipe {
     /// Adds a suffix to this run's name, and to those of the runs that it learns from.
     pub(super) fn variant(&self, suffix: &str) -> Self {
         let mut variant = self.clone();
-        let earlier = variant.start_from.iter_mut().chain(&mut variant.teachers).filter(|run| !is_model_file(run));
+        let teachers = variant.sources.iter_mut().flat_map(|source| &mut source.teachers);
+        let earlier = variant.start_from.iter_mut().chain(teachers).filter(|run| !is_model_file(run));
         earlier.chain([&mut variant.name]).for_each(|run| *run = format!("{run}-{suffix}"));
         variant
+    }
+
+    pub(super) fn earlier_runs(&self) -> impl Iterator<Item = &String> {
+        self.start_from.iter().chain(self.sources.iter().flat_map(|source| &source.teachers))
     }
 
     fn first_fault(&self) -> Option<&'static str> {
@@ -206,7 +217,7 @@ impl Recipe {
                 .into_iter()
                 .chain([export.sure_accuracy, learning.layer_decay])
                 .chain(sources.iter().map(|source| source.surround));
-        let mut views = sources.iter().flat_map(|source| [source.views, source.span_views]);
+        let mut views = sources.iter().flat_map(|source| [source.views, source.span_views, source.collages]);
         let rules = [
             (is_name(&self.name), "it needs a name, of letters, digits, '-', '_' and '.'"),
             (design.ngrams_alone || !self.encoder.is_empty(), "it needs an encoder"),
@@ -230,6 +241,10 @@ impl Recipe {
             (
                 !sources.is_empty() && views.all(|views| (0.0..=100.0).contains(&views)),
                 "sources need views from 0 to 100",
+            ),
+            (
+                sources.iter().all(|source| source.collages == 0.0 || !source.teachers.is_empty()),
+                "collages need teachers",
             ),
             (Matrix::BITS.contains(&export.embedding_bits), "embedding_bits must be from 2 to 8"),
             ((2..=Linear::MAX_BITS).contains(&export.weight_bits), "weight_bits must be from 2 to 7"),

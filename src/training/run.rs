@@ -26,7 +26,7 @@ pub fn train(recipe: &Recipe, options: &Options) -> Result<(), TrainError> {
 
 /// Makes a run for each fold, and reports on their pooled predictions for the texts that each one never saw.
 pub fn cross_validate(recipe: &Recipe, options: &Options, count: usize) -> Result<(), TrainError> {
-    if let Some(path) = recipe.start_from.iter().chain(&recipe.teachers).find(|run| is_model_file(run)) {
+    if let Some(path) = recipe.earlier_runs().find(|run| is_model_file(run)) {
         return Err(TrainError::invalid(Path::new(path))("a model file may have seen the folds: name a run instead"));
     }
     let mut folds = Vec::new();
@@ -61,7 +61,7 @@ fn run(recipe: &Recipe, options: &Options, mut dataset: Dataset) -> Result<Syste
     if let Some(run) = &recipe.start_from {
         weights = earlier_weights(run, options, reader.shape, weights)?;
     }
-    teachers::label(training, &recipe.teachers, options)?;
+    teachers::teach(training, recipe, options)?;
     let weights = fine_tune(recipe, options, &reader, weights, training, &validation)?;
     let model = Box::new(Model { network: rounding::quantise(&weights, &reader, training, &recipe.export), reader });
     let body = Body::Network { model, extras: weights.extras.clone() };

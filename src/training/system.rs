@@ -62,7 +62,7 @@ impl System {
                 let score = |text: &&Text| Scores {
                     roles: vec![Default::default(); text.words.len()],
                     evidence: Some(Evidence { oppositional: 0.0, conspiracy: 0.0, ngrams: ngrams.logit(&text.words) }),
-                    stretches: Vec::new(),
+                    by_word: Vec::new(),
                     // With no vocabulary to judge by, no language is refused.
                     language: Language::English,
                 };

@@ -22,6 +22,7 @@ pub struct View {
     pub words: Vec<(Word, RoleTargets)>,
     pub verdict: Option<Verdict>,
     pub may_be_neither: bool,
+    pub leaning: Option<f32>,
     /// The words that have the verdict. Any others are ordinary text set around them.
     pub own: Range<usize>,
     pub span_weight: f32,
@@ -38,7 +39,7 @@ impl<'a> Viewer<'a> {
     pub fn new(recipe: &'a Recipe, texts: impl Iterator<Item = (&'a Text, Language)>) -> Self {
         let mut viewer = Self { recipe, ordinary: HashMap::new(), replacements: HashMap::new() };
         for (text, language) in texts {
-            if text.record.category == Verdict::Neither && recipe.sources[text.source].surround == 0.0 {
+            if is_ordinary(recipe, text) {
                 viewer.ordinary.entry(language).or_default().push(&text.words);
             }
             let gold = text.roles.iter().flatten().filter(|_| text.record.annotations.is_some());
@@ -52,6 +53,10 @@ impl<'a> Viewer<'a> {
     /// The whole text, for its verdict and any spans.
     pub fn whole(&self, text: &Text, language: Language, random: &mut ChaCha8Rng) -> View {
         let mut view = self.plain(text, (self.recipe.design.tasks != Tasks::Spans).then_some(text.record.category));
+        // Any part of an ordinary text is ordinary.
+        if is_ordinary(self.recipe, text) {
+            self.shorten(&mut view, text, random);
+        }
         if random.random_bool(self.recipe.augment.add_link) {
             let host = LINK_HOSTS[random.random_range(0..LINK_HOSTS.len())];
             let link = text::words(&format!("https://{host}/{}", Alphanumeric.sample_string(random, 5)));
@@ -67,12 +72,7 @@ impl<'a> Viewer<'a> {
     /// A further view for spans alone: a part of a text need not have the verdict of the whole.
     pub fn spans_only(&self, text: &Text, language: Language, random: &mut ChaCha8Rng) -> View {
         let mut view = self.plain(text, None);
-        if random.random_bool(self.recipe.augment.sentences) {
-            let sentences = text::sentences(&text.words);
-            let first = random.random_range(0..sentences.len());
-            let last = (first + random.random_range(0..4)).min(sentences.len() - 1);
-            view.words = view.words.drain(sentences[first].start..sentences[last].end).collect();
-        }
+        self.shorten(&mut view, text, random);
         for (word, roles) in &mut view.words {
             if word.is_letters() && random.random_bool(self.recipe.augment.replace_word) {
                 let options = self.replacements.get(&replacement_key(language, word, roles));
@@ -82,11 +82,22 @@ impl<'a> Viewer<'a> {
         self.vary_case(view, random)
     }
 
-    fn plain(&self, text: &Text, verdict: Option<Verdict>) -> View {
+    pub fn plain(&self, text: &Text, verdict: Option<Verdict>) -> View {
         let roles = text.roles.iter().flatten().copied().chain(std::iter::repeat(NO_ROLE));
         let span_weight = if text.roles.is_some() { self.recipe.sources[text.source].span_weight } else { 0.0 };
         let words = text.words.iter().cloned().zip(roles).collect();
-        View { words, verdict, may_be_neither: text.record.may_be_neither, own: 0..usize::MAX, span_weight }
+        let (may_be_neither, leaning) = (text.record.may_be_neither, text.leaning);
+        View { words, verdict, may_be_neither, leaning, own: 0..usize::MAX, span_weight }
+    }
+
+    /// May keep only a few sentences of a view that is still the whole `text`.
+    fn shorten(&self, view: &mut View, text: &Text, random: &mut ChaCha8Rng) {
+        if random.random_bool(self.recipe.augment.sentences) {
+            let sentences = text::sentences(&text.words);
+            let first = random.random_range(0..sentences.len());
+            let last = (first + random.random_range(0..4)).min(sentences.len() - 1);
+            view.words = view.words.drain(sentences[first].start..sentences[last].end).collect();
+        }
     }
 
     /// Sets the text among ordinary sentences, as a paragraph is in a long message, keeping to about one window.
@@ -112,6 +123,10 @@ impl<'a> Viewer<'a> {
         }
         view
     }
+}
+
+fn is_ordinary(recipe: &Recipe, text: &Text) -> bool {
+    text.record.category == Verdict::Neither && recipe.sources[text.source].surround == 0.0
 }
 
 fn replacement_key(language: Language, word: &Word, roles: &RoleTargets) -> (Language, [bool; Role::COUNT], bool) {
