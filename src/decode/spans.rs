@@ -39,14 +39,14 @@ pub fn find_spans(
 }
 
 /// Where one phrase is cast as two kinds of people, such as facilitator and campaigner, keeps the likelier. The corpus
-/// almost never casts it twice. `spans` must be in order of their starts.
+/// almost never casts it twice, nor its opening words apart from it. `spans` must be in order of their starts.
 pub fn cast_once(spans: &mut Vec<Span>) {
     let names_people = |span: &Span| !matches!(span.role, Role::Objective | Role::NegativeEffect);
     let mut is_outcast = vec![false; spans.len()];
     for (index, span) in spans.iter().enumerate().filter(|(_, span)| names_people(span)) {
         for (later, other) in (index + 1..).zip(&spans[index + 1..]).take_while(|(_, other)| other.start < span.end) {
             let (shared, covered) = (span.end.min(other.end) - other.start, span.end.max(other.end) - span.start);
-            if names_people(other) && 2 * shared > covered {
+            if names_people(other) && (other.start == span.start || 2 * shared > covered) {
                 is_outcast[if other.score > span.score { index } else { later }] = true;
             }
         }
@@ -63,9 +63,10 @@ mod tests {
     #[test]
     fn a_phrase_names_one_kind_of_people() {
         let span = |(role, start, end, score)| Span { role, start, end, score, text: String::new() };
-        let outcast = span((Role::Facilitator, 0, 20, 0.4));
+        let outcasts = [(Role::Facilitator, 0, 20, 0.4), (Role::Agent, 5, 8, 0.6)].map(span);
         let kept = [(Role::NegativeEffect, 0, 20, 0.3), (Role::Campaigner, 5, 20, 0.9), (Role::Victim, 15, 20, 0.5)];
-        let mut spans = [vec![outcast], kept.map(span).into()].concat();
+        let mut spans = [&outcasts[..], &kept.map(span)].concat();
+        spans.sort_by_key(|span| span.start);
         cast_once(&mut spans);
         assert_eq!(spans, kept.map(span));
     }
