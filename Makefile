@@ -1,7 +1,5 @@
 export PLOTLINE_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/plotline
 export PATH := $(PLOTLINE_CACHE)/tools/bin:$(PLOTLINE_CACHE)/toolchain/bin:$(CURDIR)/node_modules/.bin:$(PATH)
-# conda-forge's Rust would link with its own, older C library.
-export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER ?= $(shell command -v gcc || command -v cc)
 CARGO_TARGET_DIR ?= target
 
 # The folder with pan/ and neither/: see docs/training.md.

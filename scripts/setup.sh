@@ -27,25 +27,20 @@ from_crates() {
   CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off cargo install --locked --root "$cache/tools" "$1"
 }
 
-conda_rust() {
-  from_conda rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 || fail "install Rust 1.95 or later with rustup"
-}
-
 rust() {
-  has cargo || conda_rust
+  has cargo || fail "install Rust 1.100 or later with rustup"
 }
 
 site() {
   rust
-  [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] ||
-    rustup target add wasm32-unknown-unknown 2>/dev/null || conda_rust
+  [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] || rustup target add wasm32-unknown-unknown
   # Where wasm-opt is missing, Trunk downloads it.
   has wasm-opt || from_conda binaryen=121 || true
   has trunk || from_conda trunk=0.21.14 || from_crates trunk@0.21.14
   local bindgen
   bindgen=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] || from_crates "wasm-bindgen-cli@$bindgen"
-  has npm || from_conda nodejs=22 || fail "install Node.js 20.19 or later"
+  has npm || from_conda nodejs=26 || fail "install Node.js 26 or later"
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --ignore-scripts
 }
 

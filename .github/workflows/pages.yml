@@ -26,6 +26,9 @@ jobs:
             ~/.cache/plotline
             target
           key: site-${{ hashFiles('Cargo.lock') }}
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       - run: rustup update stable && make dist
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -13,9 +13,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// mimalloc too hands memory back after a second, and a large encoder's step takes longer than that.
 fn keep_freed_memory() {
-    const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
     // SAFETY: no other thread has started.
-    unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, 60_000) };
+    unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_purge_delay, 60_000) };
 }
 
 /// Fine-tunes, quantises and calibrates a Plotline model. Run it again to resume after an interruption.

@@ -141,7 +141,7 @@ fn an_unclear_column_is_asked_for() {
     );
     assert_eq!(with("Story").unwrap(), ["7||the first longer story"]);
     assert_eq!(with("2").unwrap(), ["7||the first short headline"]);
-    assert!(matches!(with("body"), Err(ImportError::ChooseColumn(names)) if names.len() == 3));
+    std::assert_matches!(with("body"), Err(ImportError::ChooseColumn(names)) if names.len() == 3);
 }
 
 #[test]

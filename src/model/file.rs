@@ -64,7 +64,7 @@ impl Model {
         let Reader { name, shape, vocabulary, embeddings, ngrams, calibration } = &self.reader;
         let (pieces, tokenizer) = vocabulary.source();
         let (pieces, scores): (_, Vec<f32>) =
-            pieces.into_iter().map(|(piece, score)| (piece.clone(), *score as f32)).unzip();
+            pieces.iter().map(|(piece, score)| (piece.clone(), *score as f32)).unzip();
         let header = Header {
             name: name.clone(),
             shape: *shape,

@@ -117,7 +117,7 @@ impl<L, N> Network<L, N> {
         mut linear: impl FnMut(&'a L) -> L2,
         mut norm: impl FnMut(&'a N) -> N2,
     ) -> Network<L2, N2> {
-        let Ok(mapped) = self.try_map::<_, _, std::convert::Infallible>(|part| Ok(linear(part)), |part| Ok(norm(part)));
+        let Ok(mapped) = self.try_map::<_, _, !>(|part| Ok(linear(part)), |part| Ok(norm(part)));
         mapped
     }
 }

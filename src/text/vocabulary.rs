@@ -1,7 +1,9 @@
 //! Turns words into token ids.
 
-use tokenizers::Model;
 use tokenizers::models::unigram::Unigram;
+use tokenizers::pipeline::{Model, PostProcessor, PreTokenizer};
+use tokenizers::vocab::AddedVocabulary;
+use tokenizers::{EncodeOptions, Tokenizer};
 
 use super::Word;
 
@@ -12,17 +14,11 @@ pub const WORD_START: char = '▁';
 const LONGEST_WORD: usize = 256;
 
 pub struct Vocabulary {
-    pieces: Pieces,
+    tokenizer: Tokenizer,
+    /// The JSON of a Hugging Face tokeniser that is kept whole. SentencePiece, which can be pruned, has none.
+    json: Option<String>,
     /// The ids that open and close a window.
     enclosing: [u32; 2],
-}
-
-enum Pieces {
-    /// SentencePiece, which can be pruned and is all that the page needs.
-    Unigram(Box<Unigram>),
-    /// Any other Hugging Face tokeniser, kept whole, with its JSON.
-    #[cfg(not(target_arch = "wasm32"))]
-    Whole(Box<tokenizers::Tokenizer>, String),
 }
 
 /// The tokens of a message.
@@ -43,19 +39,31 @@ impl Vocabulary {
         if !pieces.iter().map(|(piece, _)| piece).take(Self::SPECIAL.len()).eq(Self::SPECIAL) {
             return None;
         }
-        let unigram = Unigram::from(pieces, Some(Self::UNKNOWN as usize), false).ok()?;
-        Some(Self { pieces: Pieces::Unigram(Box::new(unigram)), enclosing: [0, 2] })
+        let tokenizer = Tokenizer::from_parts(
+            AddedVocabulary::new(),
+            Vec::new(),
+            None,
+            PreTokenizer::None,
+            Model::Unigram(Unigram::from(pieces, Some(Self::UNKNOWN), false).ok()?),
+            PostProcessor::default(),
+            None,
+            Default::default(),
+            None,
+            None,
+        );
+        Some(Self { tokenizer, json: None, enclosing: [0, 2] })
     }
 
     /// Takes a `tokenizer.json`. The browser builds leave this out, to stay small.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn of_tokenizer(json: String) -> Option<Self> {
-        let mut tokenizer: tokenizers::Tokenizer = json.parse().ok()?;
-        tokenizer.with_padding(None).with_truncation(None).ok()?;
-        let enclosing: [u32; 2] = tokenizer.encode_fast("", true).ok()?.get_ids().try_into().ok()?;
+        let tokenizer = tokenizers::from_str(&json).ok()?;
+        let mut enclosing = Vec::new();
+        tokenizer.encode_into("", &bare().with_add_special_tokens(true), &mut enclosing).ok()?;
+        let enclosing = <[_; 2]>::try_from(enclosing).ok()?.map(u32::from);
         let size = tokenizer.get_vocab_size(true) as u32;
-        let is_dense = tokenizer.get_vocab(true).into_values().chain(enclosing).all(|id| id < size);
-        is_dense.then(|| Self { pieces: Pieces::Whole(Box::new(tokenizer), json), enclosing })
+        let is_dense = tokenizer.get_vocab(true).map(|(_, id)| id).chain(enclosing).all(|id| id < size);
+        is_dense.then_some(Self { tokenizer, json: Some(json), enclosing })
     }
 
     #[cfg(target_arch = "wasm32")]
@@ -64,31 +72,32 @@ impl Vocabulary {
     }
 
     /// What it was made from: pieces, or else a `tokenizer.json`.
-    pub fn source(&self) -> (Vec<&(String, f64)>, Option<&str>) {
-        match &self.pieces {
-            Pieces::Unigram(unigram) => (unigram.iter().collect(), None),
-            #[cfg(not(target_arch = "wasm32"))]
-            Pieces::Whole(_, json) => (Vec::new(), Some(json)),
+    pub fn source(&self) -> (&[(String, f64)], Option<&str>) {
+        match (self.tokenizer.get_model(), self.json.as_deref()) {
+            (Model::Unigram(unigram), None) => (unigram.vocab(), None),
+            (_, json) => (&[], json),
         }
     }
 
     pub fn size(&self) -> usize {
-        match &self.pieces {
-            Pieces::Unigram(unigram) => unigram.get_vocab_size(),
-            #[cfg(not(target_arch = "wasm32"))]
-            Pieces::Whole(tokenizer, _) => tokenizer.get_vocab_size(true),
-        }
+        self.tokenizer.get_vocab_size(true)
     }
 
     /// Spacing is not consulted: a word is read as if after a space, and a sign as if after none.
     pub fn tokenise(&self, words: &[Word]) -> Tokens {
-        let mut tokens = Tokens::default();
+        let (space, options) = (if self.json.is_some() { ' ' } else { WORD_START }, bare());
+        let (mut tokens, mut text, mut found) = (Tokens::default(), String::new(), Vec::new());
         for (index, word) in words.iter().enumerate() {
-            let (mut rest, mut after_space, before) = (word.text.as_str(), !word.is_sign(), tokens.ids.len());
+            let (mut rest, before) = (word.text.as_str(), tokens.ids.len());
+            text.extend((!word.is_sign()).then_some(space));
             while !rest.is_empty() {
                 let part;
                 (part, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_WORD));
-                tokens.ids.extend(self.ids(part, std::mem::take(&mut after_space)).unwrap_or_default());
+                text.push_str(part);
+                // A part that cannot be encoded adds nothing.
+                let _ = self.tokenizer.encode_into(&text, &options, &mut found);
+                tokens.ids.extend(found.drain(..).map(u32::from));
+                text.clear();
             }
             if tokens.ids.len() == before {
                 tokens.ids.push(Self::UNKNOWN.min(self.size() as u32 - 1));
@@ -98,17 +107,13 @@ impl Vocabulary {
         tokens
     }
 
-    fn ids(&self, text: &str, after_space: bool) -> tokenizers::Result<Vec<u32>> {
-        let after = |mark: char| String::from_iter(after_space.then_some(mark)) + text;
-        Ok(match &self.pieces {
-            Pieces::Unigram(unigram) => unigram.tokenize(&after(WORD_START))?.iter().map(|piece| piece.id).collect(),
-            #[cfg(not(target_arch = "wasm32"))]
-            Pieces::Whole(tokenizer, _) => tokenizer.encode_fast(after(' '), false)?.get_ids().into(),
-        })
-    }
-
     /// What the encoder reads: the ids between an opening and a closing token.
     pub fn enclose(&self, ids: &[u32]) -> Vec<u32> {
         [&self.enclosing[..1], ids, &self.enclosing[1..]].concat()
     }
+}
+
+/// Overrides whatever a `tokenizer.json` would add or cut.
+fn bare() -> EncodeOptions {
+    EncodeOptions::no_specials().without_padding().without_truncation()
 }

@@ -14,7 +14,7 @@ pub fn prune<'a>(
     let (vocabulary, kept) = match pretrained.vocabulary.source() {
         (_, Some(json)) => (Vocabulary::of_tokenizer(json.into()), (0..pretrained.vocabulary.size()).collect()),
         (pieces, None) => {
-            let kept = choose(&pretrained.vocabulary, &pieces, texts, size);
+            let kept = choose(&pretrained.vocabulary, pieces, texts, size);
             // The model file stores scores as 32-bit floats, and training must tokenise as inference will.
             let pieces = kept.iter().map(|&id| (pieces[id].0.clone(), f64::from(pieces[id].1 as f32)));
             (Vocabulary::of_pieces(pieces.collect()), kept)
@@ -35,7 +35,7 @@ pub fn prune<'a>(
 /// then the likeliest other Latin pieces, up to `size`.
 fn choose<'a>(
     vocabulary: &Vocabulary,
-    pieces: &[&(String, f64)],
+    pieces: &[(String, f64)],
     texts: impl Iterator<Item = &'a [Word]>,
     size: usize,
 ) -> Vec<usize> {
