@@ -44,32 +44,56 @@ impl Analyser {
     }
 
     pub async fn read(&self, message: &str) -> Result<Reading, AnalyseError> {
-        check_length(message)?;
-        let words = text::words(message);
-        let reading = self.reader.calibration.decode(message, &words, &self.score(&words).await?);
-        Ok(Reading { model: self.reader.name.clone(), ..reading })
+        Ok(self.read_together(&[message]).await?.remove(0))
+    }
+
+    /// How many messages are best read together. The CPU gains nothing by it.
+    pub fn messages_at_once(&self) -> usize {
+        match self.backend {
+            Backend::Cpu(_) => 1,
+            #[cfg(feature = "gpu")]
+            Backend::Gpu(_) => 32,
+        }
+    }
+
+    /// One reading for each message. On a GPU they share passes.
+    pub async fn read_together(&self, messages: &[&str]) -> Result<Vec<Reading>, AnalyseError> {
+        messages.iter().copied().try_for_each(check_length)?;
+        let words = Vec::from_iter(messages.iter().copied().map(text::words));
+        let first_looks = self.score_once(words.iter().map(Vec::as_slice)).await?;
+        let mut readings = Vec::new();
+        for ((message, words), scores) in messages.iter().zip(&words).zip(first_looks) {
+            let reading = self.reader.calibration.decode(message, words, &self.look_again(words, scores).await?);
+            readings.push(Reading { model: self.reader.name.clone(), ..reading });
+        }
+        Ok(readings)
     }
 
     /// The network's view of some words, before calibration.
     pub(crate) async fn score(&self, words: &[Word]) -> Result<Scores, AnalyseError> {
-        let (mut scores, calibration) = (self.score_once(words).await?, &self.reader.calibration);
+        self.look_again(words, self.score_once([words]).await?.remove(0)).await
+    }
+
+    async fn look_again(&self, words: &[Word], mut scores: Scores) -> Result<Scores, AnalyseError> {
+        let calibration = &self.reader.calibration;
         for excerpt in second_look::excerpts(words, &scores, calibration) {
-            let alone = self.score_once(&words[excerpt.clone()]).await?;
-            if second_look::adopt(&mut scores, excerpt, &alone, calibration) {
+            let alone = self.score_once([&words[excerpt.clone()]]).await?;
+            if second_look::adopt(&mut scores, excerpt, &alone[0], calibration) {
                 break;
             }
         }
         Ok(scores)
     }
 
-    async fn score_once(&self, words: &[Word]) -> Result<Scores, AnalyseError> {
-        let passage = Passage::new(&self.reader, words);
+    async fn score_once(&self, texts: impl IntoIterator<Item = &[Word]>) -> Result<Vec<Scores>, AnalyseError> {
+        let passages = Vec::from_iter(texts.into_iter().map(|words| Passage::new(&self.reader, words)));
+        let windows = passages.iter().flat_map(Passage::embedded);
         let logits: Vec<_> = match &self.backend {
-            Backend::Cpu(cpu) => passage.embedded().map(|window| cpu.run(window)).collect(),
+            Backend::Cpu(cpu) => windows.map(|window| cpu.run(window)).collect(),
             #[cfg(feature = "gpu")]
-            Backend::Gpu(gpu) => gpu.run(passage.embedded()).await?,
+            Backend::Gpu(gpu) => gpu.run(windows).await?,
         };
-        Ok(passage.scores(&logits))
+        Ok(Passage::scores_of_each(&passages, &logits))
     }
 }
 

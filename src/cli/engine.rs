@@ -72,8 +72,10 @@ pub fn read_all(
     let bar = ProgressBar::new(texts.len() as u64).with_style(style);
     let size = MESSAGES_A_CORE * rayon::current_num_threads();
     for (first, texts) in (0..).step_by(size).zip(texts.chunks(size)) {
-        let readings: Vec<_> = texts.par_iter().with_max_len(1).map(|text| block_on(analyser.read(text))).collect();
-        bar.suspend(|| (first..).zip(readings).try_for_each(|(index, reading)| deliver(index, reading?)))?;
+        let lots = texts.par_chunks(analyser.messages_at_once()).with_max_len(1);
+        let readings = lots.map(|lot| block_on(analyser.read_together(lot))).collect::<Result<Vec<_>, _>>()?;
+        let mut readings = (first..).zip(readings.into_iter().flatten());
+        bar.suspend(|| readings.try_for_each(|(index, reading)| deliver(index, reading)))?;
         bar.inc(texts.len() as u64);
     }
     bar.finish_and_clear();

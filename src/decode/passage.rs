@@ -75,16 +75,18 @@ impl<'a> Passage<'a> {
         Self { windows: windows(tokens.ids.len(), reader.shape.window), reader, words, tokens }
     }
 
-    pub fn window_count(&self) -> usize {
-        self.windows.len()
-    }
-
     /// The network's input for each window.
     pub fn embedded(&self) -> impl Iterator<Item = Vec<f32>> {
         self.windows.iter().map(|window| {
             let ids = self.reader.vocabulary.enclose(&self.tokens.ids[window.tokens.clone()]);
             self.reader.embeddings.embed(&ids, &self.reader.shape)
         })
+    }
+
+    /// Takes the network's output for the windows of each passage in turn.
+    pub fn scores_of_each(passages: &[Self], mut logits: &[Vec<f32>]) -> Vec<Scores> {
+        let own = |passage: &Self| Some(passage.scores(logits.split_off(..passage.windows.len())?));
+        passages.iter().filter_map(own).collect()
     }
 
     /// Takes the network's output for each window.

@@ -6,8 +6,8 @@ use burn::tensor::{Device, Tensor, TensorData};
 use super::tensor::{Affine, Padded, matrix};
 use super::{Linear, Network, Norm, OUTPUTS, Shape};
 
-/// Bounds the memory that a long message takes.
-const WINDOWS_A_PASS: usize = 8;
+/// A pass takes no more windows once it has this many tokens, which bounds its memory.
+const TOKENS_A_PASS: usize = 2048;
 
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
@@ -45,7 +45,13 @@ impl Gpu {
     pub async fn run(&self, mut windows: impl Iterator<Item = Vec<f32>>) -> Result<Vec<Vec<f32>>, GpuError> {
         let mut results = Vec::new();
         loop {
-            let batch: Vec<_> = windows.by_ref().take(WINDOWS_A_PASS).collect();
+            let (mut batch, mut tokens) = (Vec::new(), 0);
+            while tokens < TOKENS_A_PASS
+                && let Some(window) = windows.next()
+            {
+                tokens += window.len() / self.shape.width;
+                batch.push(window);
+            }
             if batch.is_empty() {
                 return Ok(results);
             }
@@ -55,9 +61,7 @@ impl Gpu {
             if !logits.iter().all(|logit| logit.is_finite()) {
                 return Err(GpuError::Lost("its results are not numbers".into()));
             }
-            for (padded, window) in logits.chunks(kernels.stride * OUTPUTS).zip(&batch) {
-                results.push(padded[..window.len() / self.shape.width * OUTPUTS].to_vec());
-            }
+            results.extend(kernels.places.iter().map(|rows| logits[rows.start * OUTPUTS..rows.end * OUTPUTS].to_vec()));
         }
     }
 }

@@ -70,7 +70,10 @@ impl<'a> Learner<'a> {
 
     /// `gradients` are those of the parts after the first `frozen`.
     fn update(&mut self, frozen: usize, gradients: Vec<[Tensor<2>; 2]>) {
-        let squares: Vec<Tensor<1>> = gradients.par_iter().flatten().map(|part| part.clone().square().sum()).collect();
+        // A GPU has a queue for each thread, and queues that share tensors wait on each other.
+        let parts_a_task = if self.machine.is_cpu() { 1 } else { usize::MAX };
+        let tensors = gradients.as_flattened().par_iter().with_min_len(parts_a_task);
+        let squares: Vec<Tensor<1>> = tensors.map(|tensor| tensor.clone().square().sum()).collect();
         let norm = Tensor::cat(squares, 0).sum().into_scalar::<f32>().sqrt();
         let clip = (GRADIENT_NORM_LIMIT / norm).min(1.0);
         let learning = &self.recipe.learning;
@@ -98,8 +101,12 @@ impl<'a> Learner<'a> {
             });
             [0, 1, 2].map(|kind| affine([weight[kind].clone(), bias[kind].clone()]))
         };
-        let updated: Vec<[Affine; 3]> =
-            (frozen..weights.len()).into_par_iter().zip(gradients).map(update_part).collect();
+        let updated: Vec<[Affine; 3]> = (frozen..weights.len())
+            .into_par_iter()
+            .zip(gradients)
+            .with_min_len(parts_a_task)
+            .map(update_part)
+            .collect();
         self.state = [0, 1, 2].map(|kind| {
             let kept = self.state[kind].parts().into_iter().take(frozen);
             self.state[kind].refill(kept.chain(updated.iter().map(|part| &part[kind])).cloned().collect())

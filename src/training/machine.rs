@@ -32,6 +32,10 @@ impl Machine {
         }
     }
 
+    pub(super) fn is_cpu(&self) -> bool {
+        matches!(self, Self::Cpu)
+    }
+
     /// The logits of embedded windows, and the rows of each window among them.
     pub(super) fn forward(
         &self,
@@ -50,7 +54,7 @@ impl Machine {
             Self::Burn(_) => {
                 device.seed(dropout.seed);
                 let (kernels, rows) = Padded::new(windows, shape, dropout.chance, &device);
-                let starts = (0..windows.len()).map(|index| index * kernels.stride).collect();
+                let starts = kernels.places.iter().map(|rows| rows.start).collect();
                 (weights.network.encode(&kernels, rows), starts)
             }
         };

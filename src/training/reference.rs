@@ -75,7 +75,7 @@ fn compare(reference: &Reference, pretrained: &Pretrained) {
         }
     };
     let (padded, rows) = Padded::new(&windows, *shape, 0.0, &Device::flex());
-    let starts = (0..windows.len()).map(|index| index * padded.stride).collect();
+    let starts = padded.places.iter().map(|rows| rows.start).collect();
     check(values(&weights.to_tensors(&Device::flex()).network.encode(&padded, rows)), starts, 2e-4);
 
     let device = Machine::Cpu.device();

@@ -11,7 +11,7 @@ use crate::model::cpu::{Cpu, Instructions};
 use crate::model::{Linear, Network, Norm, OUTPUTS, Reader};
 use crate::text::Word;
 
-const PASSAGES_A_FLOAT_BATCH: usize = 16;
+const PASSAGES_A_FLOAT_BATCH: usize = 64;
 
 pub struct Judge<'a> {
     pub design: &'a Design,
@@ -20,8 +20,9 @@ pub struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    /// A GPU multiplies the quantised weights as floats, as it does in the page.
     pub fn quantised(&self, network: &Network<Linear, Norm>, extras: &[Floats], texts: &[&Text]) -> Vec<Scores> {
-        if !self.design.has_plain_heads() {
+        if !self.design.has_plain_heads() || !self.machine.is_cpu() {
             return self.floats(&Weights::restore(network, extras.into()), texts);
         }
         let cpu = Cpu::new(network, self.reader.shape, Instructions::fastest());
@@ -35,15 +36,13 @@ impl Judge<'_> {
     pub fn floats(&self, weights: &Weights, texts: &[&Text]) -> Vec<Scores> {
         let weights = weights.to_tensors(&self.machine.device());
         let score = |batch: &[&[Word]]| {
-            let passages: Vec<_> = batch.iter().map(|words| Passage::new(self.reader, words)).collect();
-            let windows: Vec<_> = passages.iter().flat_map(Passage::embedded).collect();
+            let passages: Vec<_> = batch.par_iter().map(|words| Passage::new(self.reader, words)).collect();
+            let windows: Vec<_> = passages.par_iter().flat_map_iter(Passage::embedded).collect();
             let (logits, rows) =
                 self.machine.forward(self.design, &weights, self.reader.shape, &windows, Dropout::default());
             let logits = values(&logits.narrow(1, 0, OUTPUTS));
-            let mut logits = rows.into_iter().map(|rows| logits[rows.start * OUTPUTS..rows.end * OUTPUTS].to_vec());
-            let join =
-                |passage: &Passage| passage.scores(&Vec::from_iter(logits.by_ref().take(passage.window_count())));
-            passages.iter().map(join).collect::<Vec<_>>()
+            let logits = rows.into_iter().map(|rows| logits[rows.start * OUTPUTS..rows.end * OUTPUTS].to_vec());
+            Passage::scores_of_each(&passages, &Vec::from_iter(logits))
         };
         self.in_context(texts, |passages| passages.chunks(PASSAGES_A_FLOAT_BATCH).flat_map(score).collect())
     }
