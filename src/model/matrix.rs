@@ -50,7 +50,7 @@ impl Matrix {
             matrix.scales.push(scale);
             let mut row = row.to_vec();
             adjust(&mut row, &|value| level(value, scale) * scale);
-            for group in row.chunks_exact(8) {
+            for group in row.as_chunks::<8>().0 {
                 let word =
                     group.iter().rev().fold(0, |word, &value| word << bits | (level(value, scale) + half) as u64);
                 matrix.packed.extend(&word.to_le_bytes()[..bits.into()]);

@@ -97,7 +97,7 @@ pub fn gelu(values: &mut [f32]) {
 #[inline(always)]
 pub fn mean_product<S: Simd>(simd: S, left: &[f32], right: &[f32]) -> f32 {
     let mut sums = f32x16::splat(simd, 0.0);
-    for (left, right) in left.chunks_exact(16).zip(right.chunks_exact(16)) {
+    for (left, right) in left.as_chunks::<16>().0.iter().zip(right.as_chunks::<16>().0) {
         sums += f32x16::from_slice(simd, left) * f32x16::from_slice(simd, right);
     }
     sums.iter().sum::<f32>() / left.len() as f32
@@ -106,7 +106,7 @@ pub fn mean_product<S: Simd>(simd: S, left: &[f32], right: &[f32]) -> f32 {
 #[inline(always)]
 pub fn mean<S: Simd>(simd: S, row: &[f32]) -> f32 {
     let mut sums = f32x16::splat(simd, 0.0);
-    for chunk in row.chunks_exact(16) {
+    for chunk in row.as_chunks::<16>().0 {
         sums += f32x16::from_slice(simd, chunk);
     }
     sums.iter().sum::<f32>() / row.len() as f32
