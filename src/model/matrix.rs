@@ -74,7 +74,10 @@ impl Matrix {
     /// Writes the integers of one row.
     pub fn unpack(&self, row: usize, levels: &mut [i8]) {
         let bits = usize::from(self.bits);
-        let (mask, half) = ((1u64 << bits) - 1, 1u8 << (bits - 1));
+        // Eight values reach their bytes together, as halves, then quarters, then eighths of a word move apart.
+        let moves = [(4, 1), (2, 0x0000_0001_0000_0001), (1, 0x0001_0001_0001_0001)]
+            .map(|(count, places): (usize, u64)| (count, ((1 << (count * bits)) - 1) * places));
+        let [signs, halves] = [0x80, 1 << (bits - 1)].map(|byte| u64::from_le_bytes([byte; 8]));
         let packed = &self.packed[row * self.columns / 8 * bits..];
         for (index, group) in levels.as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let bytes = &packed[index * bits..];
@@ -82,7 +85,10 @@ impl Matrix {
                 Some(eight) => u64::from_le_bytes(*eight),
                 None => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
             };
-            *group = std::array::from_fn(|place| ((word >> (place * bits) & mask) as u8).wrapping_sub(half) as i8);
+            let spread = moves
+                .iter()
+                .fold(word, |word, &(count, mask)| word & mask | (word >> (count * bits) & mask) << (count * 8));
+            *group = bytemuck::cast(((spread + (signs - halves)) ^ signs).to_le_bytes());
         }
     }
 
@@ -101,6 +107,17 @@ mod tests {
 
     use super::*;
     use crate::testing::{check, noise};
+
+    #[test]
+    fn any_bytes_unpack_as_they_read_one_by_one() {
+        check((Matrix::BITS, any::<[u8; 24]>()), |(bits, bytes)| {
+            let matrix = Matrix { columns: 24, bits, scales: vec![1.0], packed: bytes[..3 * usize::from(bits)].into() };
+            let mut levels = [0; 24];
+            matrix.unpack(0, &mut levels);
+            prop_assert_eq!(levels.map(f32::from), std::array::from_fn(|column| matrix.get(0, column)));
+            Ok(())
+        });
+    }
 
     #[test]
     fn values_come_back_within_about_a_step() {
